@@ -1,0 +1,37 @@
+# shellcheck shell=bash disable=SC2154 # hack/cluster sets the paths
+# Installs dbwright from the work tree, as a user would from a release.
+
+install_product() {
+	local log=$dir/logs/up.log binaries=("$repo"/bin/dbwright{,-agent}) layer
+	prepare_entry
+	say "Building dbwright"
+	logged "$log" make -C "$repo" build
+
+	# Running containers use the old folder, so new binaries get a new one.
+	layer=dbwright-$(cat "${binaries[@]}" | sha256sum | head -c 12)
+	if [[ ! -e $dir/layers/$layer/config.json ]]; then
+		install -D -t "$dir/layers/$layer/rootfs/usr/local/bin" "${binaries[@]}"
+	fi
+	add_image dbwright:dev "$layer" "$config/images/dbwright.json"
+
+	say "Installing dbwright"
+	logged "$log" inside kubectl apply --server-side --force-conflicts -f "$repo/artifacts/crds"
+	logged "$log" inside kubectl wait --for condition=Established -f "$repo/artifacts/crds"
+	logged "$log" inside kubectl apply --server-side --force-conflicts -f "$repo/artifacts/install"
+	if [[ -e $dir/deployed && $(<"$dir/deployed") != "$layer" ]]; then
+		say "Restarting the controller"
+		logged "$log" in_system rollout restart deployment/dbwright
+	fi
+	echo "$layer" >"$dir/deployed"
+
+	if ! in_system rollout status deployment/dbwright --timeout 90s >>"$log" 2>&1; then
+		{
+			in_system get events --field-selector type=Warning
+			in_system get pods
+			in_system logs deployment/dbwright --all-pods --tail 10
+		} >>"$log" 2>&1 || true
+		die_with_log "$log" "the controller did not become ready; the cluster is still up"
+	fi
+}
+
+in_system() { inside kubectl --namespace dbwright-system "$@"; }
