@@ -41,6 +41,7 @@ inside() { "${entry[@]}" "$@"; }
 detach() (
 	local log=$dir/logs/$1.log fd
 	shift
+	umask 022
 	exec </dev/null >>"$log" 2>&1
 	for fd in "/proc/$BASHPID/fd/"*; do
 		fd=${fd##*/}
@@ -50,7 +51,8 @@ detach() (
 )
 
 # daemon NAME COMMAND... leaves COMMAND running inside the cluster, as a child of the holder.
-daemon() { detach "$1" inside env --chdir "$dir" setsid --fork "${@:2}"; }
+# A signal that the caller ignores would otherwise be ignored in every container too.
+daemon() { detach "$1" inside env --chdir "$dir" --default-signal setsid --fork "${@:2}"; }
 
 # await LOG WHAT COMMAND... repeats COMMAND until it succeeds, or gives up and shows logs/LOG.log.
 await() {

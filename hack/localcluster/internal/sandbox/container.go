@@ -114,7 +114,9 @@ func (c *Container) bubblewrapArgs(root string) []string {
 		if m.ReadOnly {
 			bind = "--ro-bind"
 		}
-		args = append(args, bind, m.Source, m.Target)
+		// Left to itself, bubblewrap would make missing parents that only root can enter.
+		target := path.Join("/", m.Target)
+		args = append(args, "--dir", path.Dir(target), bind, m.Source, target)
 	}
 	if c.spec.ReadOnlyRoot {
 		args = append(args, "--remount-ro", "/")

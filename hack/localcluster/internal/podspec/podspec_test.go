@@ -1,0 +1,120 @@
+package podspec
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corelisters "k8s.io/client-go/listers/core/v1"
+	"k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/yaml"
+)
+
+func podWith(t *testing.T, spec string) *corev1.Pod {
+	t.Helper()
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "db-0", Labels: map[string]string{"role": "primary"}}}
+	if err := yaml.UnmarshalStrict([]byte(spec), &pod.Spec); err != nil {
+		t.Fatal(err)
+	}
+	return pod
+}
+
+func TestUnsupported(t *testing.T) {
+	for _, tc := range []struct{ name, spec, want string }{
+		{"a restricted pod runs", `containers: [{name: c, readinessProbe: {httpGet: {port: 80}}, securityContext:
+  {privileged: false, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]`, ""},
+		{"an empty list asks for nothing", `hostAliases: []`, ""},
+		{"every field is named", `{hostNetwork: true, hostPID: true}`, "spec.hostNetwork spec.hostPID"},
+		{"a sidecar", `initContainers: [{name: c, restartPolicy: Always}]`, "spec.initContainers[c].restartPolicy"},
+		{"a gRPC probe", `containers: [{name: c, livenessProbe: {grpc: {port: 1}}}]`, "spec.containers[c].livenessProbe.grpc"},
+		{"privileges", `containers: [{name: c, securityContext: {privileged: true}}]`, "spec.containers[c].securityContext.privileged"},
+		{"a host path", `volumes: [{name: v, hostPath: {path: /}}]`, "spec.volumes[v].hostPath"},
+		{
+			"a resource in a file", `volumes: [{name: v, downwardAPI: {items: [{path: p, resourceFieldRef: {resource: limits.cpu}}]}}]`,
+			"spec.volumes[v].downwardAPI.resourceFieldRef",
+		},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			if got := strings.Join(Unsupported(&podWith(t, tc.spec).Spec), " "); got != tc.want {
+				t.Errorf("refused %q, want %q", got, tc.want)
+			}
+		})
+	}
+}
+
+func TestExpand(t *testing.T) {
+	env := Env{"A": "1", "B": "$(A)"}
+	for text, want := range map[string]string{
+		"$(A)-$(A)": "1-1", "$(B)": "$(A)", "$(date)": "$(date)", "$$(A)": "$(A)", "$$$(A)": "$1", "$A $(A": "$A $(A",
+	} {
+		if got := env.Expand(text); got != want {
+			t.Errorf("Expand(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestEnv(t *testing.T) {
+	secrets := cache.NewIndexer(cache.MetaNamespaceKeyFunc, nil)
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "s"}, Data: Data{"k": []byte("$(BASE)")}}
+	if err := secrets.Add(secret); err != nil {
+		t.Fatal(err)
+	}
+	sources := Sources{Secrets: corelisters.NewSecretLister(secrets)}
+	for _, tc := range []struct{ name, env, want string }{
+		{"a value sees only those before it", `{name: A, value: $(BASE)$(B)}, {name: B, value: $(A)}`, "A=b$(B) B=b$(B) BASE=b PATH=/bin"},
+		{"the container overrides the image", `{name: PATH, value: /opt}`, "BASE=b PATH=/opt"},
+		{"a label", `{name: A, valueFrom: {fieldRef: {fieldPath: "metadata.labels['role']"}}}`, "A=primary BASE=b PATH=/bin"},
+		{"a secret is not expanded", `{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}`, "A=$(BASE) BASE=b PATH=/bin"},
+		{"an optional secret is left out", `{name: A, valueFrom: {secretKeyRef: {name: x, key: k, optional: true}}}`, "BASE=b PATH=/bin"},
+		{"a missing secret", `{name: A, valueFrom: {secretKeyRef: {name: x, key: k}}}`, `secret "x" not found`},
+		{"a missing key", `{name: A, valueFrom: {secretKeyRef: {name: s, key: x}}}`, "couldn't find key x in shop/s"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			pod := podWith(t, "containers: [{env: ["+tc.env+"]}]")
+			env, err := sources.Env(pod, &pod.Spec.Containers[0], Env{"BASE": "b"})
+			got := strings.Join(env.Over([]string{"PATH=/bin"}), " ")
+			if err != nil {
+				got = err.Error()
+			}
+			if got != tc.want {
+				t.Errorf("got %q, want %q", got, tc.want)
+			}
+		})
+	}
+}
+
+func TestArgv(t *testing.T) {
+	for container, want := range map[string]string{
+		`{}`: "entry cmd", `{args: [$(A)]}`: "entry 1", `{command: [own]}`: "own", `{command: [own], args: [arg]}`: "own arg",
+	} {
+		c := &podWith(t, "containers: ["+container+"]").Spec.Containers[0]
+		if got := strings.Join(Env{"A": "1"}.Argv(c, []string{"entry"}, []string{"cmd"}), " "); got != want {
+			t.Errorf("%s runs %q, want %q", container, got, want)
+		}
+	}
+}
+
+func TestIdentity(t *testing.T) {
+	for _, tc := range []struct {
+		name, pod, container string
+		want                 []int // the user, the group, then all groups; nil for a refusal
+	}{
+		{"the image's user is the default", `{}`, `{}`, []int{0, 0, 0}},
+		{"a user brings its group", `{runAsUser: 7}`, `{}`, []int{7, 107, 107}},
+		{"the container wins", `{runAsUser: 7, runAsGroup: 8, fsGroup: 9}`, `{runAsUser: 5}`, []int{5, 8, 8, 9}},
+		{"runAsNonRoot refuses root", `{runAsNonRoot: true}`, `{}`, nil},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			spec := &podWith(t, "{securityContext: "+tc.pod+", containers: [{securityContext: "+tc.container+"}]}").Spec
+			var got []int
+			if id, err := Identity(spec, &spec.Containers[0], 0, 0, func(uid int) int { return uid + 100 }); err == nil {
+				got = append([]int{id.UID, id.GID}, id.Groups...)
+			}
+			if diff := cmp.Diff(tc.want, got); diff != "" {
+				t.Errorf("identity (-want +got):\n%s", diff)
+			}
+		})
+	}
+}
