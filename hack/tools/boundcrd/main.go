@@ -1,0 +1,108 @@
+// Command boundcrd rewrites the CRD files that it is given, adding what controller-gen's markers cannot
+// say: bounds inside types that we embed from Kubernetes, and fields that take a number or a string.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"math"
+	"os"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/yaml"
+)
+
+// The bounds of a field that has none of its own.
+const (
+	maxLength  = 4096
+	maxEntries = 256
+)
+
+// The date-time format alone admits spellings that Go does not parse, such as a lower-case T.
+const timePattern = `^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`
+
+func main() {
+	for _, path := range os.Args[1:] {
+		if err := rewrite(path); err != nil {
+			log.Fatalf("%s: %v", path, err)
+		}
+	}
+}
+
+func rewrite(path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	// The CRD's own Go type would add an empty status.
+	var crd struct {
+		APIVersion string                                       `json:"apiVersion"`
+		Kind       string                                       `json:"kind"`
+		Metadata   json.RawMessage                              `json:"metadata"`
+		Spec       apiextensionsv1.CustomResourceDefinitionSpec `json:"spec"`
+	}
+	if err := yaml.UnmarshalStrict(data, &crd); err != nil {
+		return fmt.Errorf("decoding: %w", err)
+	}
+	for _, version := range crd.Spec.Versions {
+		root := version.Schema.OpenAPIV3Schema
+		for _, name := range []string{"spec", "status"} {
+			boundProperty(root, name)
+		}
+	}
+	if data, err = yaml.Marshal(crd); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o644)
+}
+
+func boundProperty(parent *apiextensionsv1.JSONSchemaProps, name string) {
+	if property, ok := parent.Properties[name]; ok {
+		bound(&property)
+		parent.Properties[name] = property
+	}
+}
+
+func bound(s *apiextensionsv1.JSONSchemaProps) {
+	switch s.Format {
+	case "number-or-string":
+		admitNumbers(s)
+	case "int32": // API servers do not enforce the format, and Go cannot decode what overflows it.
+		setDefault(&s.Minimum, math.MinInt32)
+		setDefault(&s.Maximum, math.MaxInt32)
+	case "date-time":
+		s.Pattern = timePattern
+	}
+	if s.Type == "string" {
+		setDefault(&s.MaxLength, maxLength)
+	}
+	if s.Items != nil {
+		setDefault(&s.MaxItems, maxEntries)
+		bound(s.Items.Schema)
+	}
+	if s.AdditionalProperties != nil {
+		setDefault(&s.MaxProperties, maxEntries)
+		bound(s.AdditionalProperties.Schema)
+	}
+	for name := range s.Properties {
+		boundProperty(s, name)
+	}
+}
+
+// admitNumbers lets a string field take a bare number too. The int-or-string extension would refuse
+// "cpu: 0.5", and a structural schema has no other union, so the type is dropped and all else ruled out.
+func admitNumbers(s *apiextensionsv1.JSONSchemaProps) {
+	s.Type, s.Format, s.XPreserveUnknownFields = "", "", new(true)
+	s.Minimum, s.MaxItems, s.MaxProperties = new(0.0), new(int64(0)), new(int64(0))
+	s.Not = &apiextensionsv1.JSONSchemaProps{}
+	for _, value := range []string{"true", "false", "[]", "{}"} {
+		s.Not.Enum = append(s.Not.Enum, apiextensionsv1.JSON{Raw: []byte(value)})
+	}
+}
+
+func setDefault[T int64 | float64](limit **T, value T) {
+	if *limit == nil {
+		*limit = &value
+	}
+}

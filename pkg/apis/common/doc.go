@@ -1,0 +1,4 @@
+// Package common holds the API types that more than one group uses.
+//
+// +k8s:deepcopy-gen=package
+package common

@@ -1,0 +1,78 @@
+package common
+
+import (
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+)
+
+// Bytes is an amount of memory or storage, such as 10Gi, 500M or 1073741824. The unit's letter case
+// does not matter, except that a lone m is refused: Kubernetes reads it as thousandths of a byte.
+//
+// +kubebuilder:validation:Format=number-or-string
+// +kubebuilder:validation:MaxLength=32
+// +kubebuilder:validation:Pattern=`^([0-9]*\.?[0-9]+([eE]\+?[0-9]{1,2}|[KkMmGgTtPp][Ii]|[KkMGgTtPp])?)?$`
+type Bytes string
+
+// CPU is a number of cores, such as 2, 0.5 or 1500m.
+//
+// +kubebuilder:validation:Format=number-or-string
+// +kubebuilder:validation:MaxLength=32
+// +kubebuilder:validation:Pattern=`^([0-9]*\.?[0-9]+[Mm]?)?$`
+type CPU string
+
+// The exponent is bounded because resource.ParseQuantity computes the power.
+var (
+	bytesPattern = regexp.MustCompile(`^([0-9]{0,32}\.?[0-9]{1,32})([eE]\+?[0-9]{1,2}|[KkMmGgTtPp][Ii]|[KkMGgTtPp])?$`)
+	cpuPattern   = regexp.MustCompile(`^[0-9]{0,32}\.?[0-9]{1,32}[Mm]?$`)
+)
+
+// Quantity parses the amount. An empty one is zero.
+func (b Bytes) Quantity() (resource.Quantity, error) {
+	if b == "" {
+		return resource.Quantity{}, nil
+	}
+	match := bytesPattern.FindStringSubmatch(string(b))
+	if match == nil {
+		return resource.Quantity{}, errors.New("must be an amount such as 10Gi or 500M")
+	}
+	number, unit := match[1], strings.ReplaceAll(strings.ToUpper(match[2]), "I", "i")
+	if unit == "K" {
+		unit = "k"
+	}
+	q, err := resource.ParseQuantity(number + unit)
+	if err == nil && q.CmpInt64(1<<60) > 0 {
+		return resource.Quantity{}, errors.New("must be at most 1Ei")
+	}
+	q.RoundUp(0)
+	return q, err
+}
+
+// Quantity parses the amount. An empty one is zero.
+func (c CPU) Quantity() (resource.Quantity, error) {
+	if c == "" {
+		return resource.Quantity{}, nil
+	}
+	if !cpuPattern.MatchString(string(c)) {
+		return resource.Quantity{}, errors.New("must be a number of cores such as 2, 0.5 or 1500m")
+	}
+	q, err := resource.ParseQuantity(strings.ToLower(string(c)))
+	q.RoundUp(resource.Milli)
+	return q, err
+}
+
+// UnmarshalJSON accepts a string or a bare number.
+func (b *Bytes) UnmarshalJSON(data []byte) error { return unmarshalAmount(data, (*string)(b)) }
+
+// UnmarshalJSON accepts a string or a bare number.
+func (c *CPU) UnmarshalJSON(data []byte) error { return unmarshalAmount(data, (*string)(c)) }
+
+func unmarshalAmount(data []byte, text *string) error {
+	if json.Unmarshal(data, text) != nil {
+		*text = string(data)
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+package common
+
+import corev1 "k8s.io/api/core/v1"
+
+// PodSettings adjusts the pods of a workload. The fields mean what they mean in a pod.
+type PodSettings struct {
+	Metadata `json:",inline"`
+
+	// +optional
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+	// +optional
+	Affinity *corev1.Affinity `json:"affinity,omitempty"`
+	// +optional
+	// +listType=atomic
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+	// TopologySpreadConstraints replace the default, which prefers distinct nodes and zones. One
+	// without a labelSelector counts this workload's pods.
+	// +optional
+	// +listType=atomic
+	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
+	// +optional
+	PriorityClassName string `json:"priorityClassName,omitempty"`
+	// +optional
+	SchedulerName string `json:"schedulerName,omitempty"`
+
+	// +optional
+	// +listType=atomic
+	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
+	// ServiceAccountName is the pods' identity. Its Kubernetes token is not mounted.
+	// +optional
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+
+	// SecurityContext overrides, field by field, defaults that pass the restricted profile.
+	// +optional
+	SecurityContext *corev1.PodSecurityContext `json:"securityContext,omitempty"`
+	// ContainerSecurityContext does the same for each container.
+	// +optional
+	ContainerSecurityContext *corev1.SecurityContext `json:"containerSecurityContext,omitempty"`
+}
+
+// ServiceSettings adjusts the Services that clients use.
+type ServiceSettings struct {
+	Metadata `json:",inline"`
+
+	// Type is ClusterIP (the default), NodePort or LoadBalancer.
+	// +optional
+	Type ServiceType `json:"type,omitempty"`
+}
+
+// Metadata is added to an object's own labels and annotations.
+type Metadata struct {
+	// +optional
+	// +kubebuilder:validation:XValidation:rule="self.all(k, !k.startsWith('dbwright.io/'))",message="labels under dbwright.io/ steer Services and are set by the controller"
+	Labels map[string]string `json:"labels,omitempty"`
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+// SecretReference names a Secret in the resource's own namespace.
+type SecretReference struct {
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+	SecretName string `json:"secretName,omitempty"`
+}

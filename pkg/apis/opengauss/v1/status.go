@@ -1,0 +1,146 @@
+package v1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// The condition types of an OpenGauss resource.
+const (
+	// ConditionReady is true when every member serves and commits wait for the wanted quorum.
+	ConditionReady = "Ready"
+	// ConditionCredentialsReady is true when the owner's credentials are usable and published.
+	ConditionCredentialsReady = "CredentialsReady"
+	// ConditionCertificatesReady is true when the members have the wanted certificates.
+	ConditionCertificatesReady = "CertificatesReady"
+	// ConditionStorageReady is true when every member has a claim of the wanted size and class.
+	ConditionStorageReady = "StorageReady"
+	// ConditionWorkloadReady is true when the StatefulSet, its ConfigMap and its budget are as wanted.
+	ConditionWorkloadReady = "WorkloadReady"
+	// ConditionServicesReady is true when the Services and the role labels that steer them are as wanted.
+	ConditionServicesReady = "ServicesReady"
+	// ConditionPodsCurrent is true when every pod was made from the current spec.
+	ConditionPodsCurrent = "PodsCurrent"
+	// ConditionMycatReady is present when the spec asks for Mycat.
+	ConditionMycatReady = "MycatReady"
+)
+
+// State sums up the Ready condition in the upstream operator's words.
+type State string
+
+// The states.
+const (
+	StateReady    State = "READY"
+	StateNotReady State = "NOT-READY"
+)
+
+// OpenGaussStatus is what the controller has seen and decided.
+type OpenGaussStatus struct {
+	// ObservedGeneration is the generation of the spec that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Conditions say what is well, and what to do about the rest.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// Primary is the name of the primary's pod.
+	// +optional
+	Primary string `json:"primary,omitempty"`
+
+	// Replication is the record from which every member's orders are derived.
+	// +optional
+	Replication Replication `json:"replication,omitzero"`
+
+	// Members describes each member.
+	// +optional
+	// +listType=map
+	// +listMapKey=name
+	Members []MemberStatus `json:"members,omitempty"`
+
+	// Standbys is the number of pods beside the primary's, for the scale subresource.
+	// +optional
+	Standbys int32 `json:"standbys"`
+	// Selector selects the standbys' pods, for the scale subresource.
+	// +optional
+	Selector string `json:"selector,omitempty"`
+
+	// State is READY or NOT-READY, and follows the Ready condition.
+	// +optional
+	State State `json:"opengaussStatus,omitempty"`
+	// ReadyMaster is the number of ready primaries, in decimal.
+	// +optional
+	ReadyMaster string `json:"readyMaster,omitempty"`
+	// ReadyReplicas is the number of ready standbys, in decimal.
+	// +optional
+	ReadyReplicas string `json:"readyReplicas,omitempty"`
+	// ReadyMycat is the number of ready Mycat pods, in decimal.
+	// +optional
+	ReadyMycat string `json:"readyMycat,omitempty"`
+	// MasterIPs holds the address of the primary's pod.
+	// +optional
+	// +listType=atomic
+	MasterIPs []string `json:"masterIPs,omitempty"`
+	// ReplicasIPs holds the addresses of the standbys' pods, by ordinal.
+	// +optional
+	// +listType=atomic
+	ReplicasIPs []string `json:"replicasIPs,omitempty"`
+	// MasterStatefulset is the name of the StatefulSet that holds all members.
+	// +optional
+	MasterStatefulset string `json:"masterStatefulset,omitempty"`
+	// ReplicasStatefulset is the same name as MasterStatefulset.
+	// +optional
+	ReplicasStatefulset string `json:"replicasStatefulset,omitempty"`
+	// PersistentVolumeClaimName is the name of the primary's claim.
+	// +optional
+	PersistentVolumeClaimName string `json:"persistentVolumeClaimName,omitempty"`
+}
+
+// Replication records where acknowledged commits are. It changes only by compare-and-swap, and never
+// claims more safety than the servers give.
+type Replication struct {
+	// Epoch rises whenever a primary is chosen. Members obey no order from a lower one.
+	// +optional
+	Epoch int64 `json:"epoch,omitempty"`
+	// Revision rises within an epoch whenever the orders change.
+	// +optional
+	Revision int64 `json:"revision,omitempty"`
+	// SystemID identifies the data. Once it is set, the cluster is never initialised again.
+	// +optional
+	SystemID string `json:"systemID,omitempty"`
+	// Guaranteed is the quorum that is known to hold every acknowledged commit.
+	// +optional
+	Guaranteed Quorum `json:"guaranteed,omitzero"`
+	// Ordered is the quorum that the primary has been told to use. It differs from Guaranteed until
+	// the primary confirms it.
+	// +optional
+	Ordered Quorum `json:"ordered,omitzero"`
+}
+
+// Quorum is a number of acknowledgements out of a set of standbys.
+type Quorum struct {
+	// Standbys are the pods whose acknowledgements count.
+	// +optional
+	// +listType=atomic
+	Standbys []string `json:"standbys,omitempty"`
+	// Acks is how many of them must have flushed a commit before its client is answered.
+	// +optional
+	Acks int32 `json:"acks,omitempty"`
+}
+
+// MemberStatus describes one member.
+type MemberStatus struct {
+	// Name is the name of its pod.
+	Name string `json:"name"`
+	// Role is primary or standby, once a primary has been chosen.
+	// +optional
+	Role string `json:"role,omitempty"`
+	// Ready is true when it serves clients.
+	Ready bool `json:"ready"`
+	// Reason says in a word why it does not.
+	// +optional
+	Reason string `json:"reason,omitempty"`
+	// Message says more, in the words of whatever refused.
+	// +optional
+	// +kubebuilder:validation:MaxLength=32768
+	Message string `json:"message,omitempty"`
+}

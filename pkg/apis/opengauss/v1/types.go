@@ -1,0 +1,278 @@
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/dbwright/dbwright/pkg/apis/common"
+)
+
+// Limits that the schema enforces, and that the controller checks again for objects stored earlier.
+const (
+	// MaxStandbys is openGauss's limit on the peers of one server.
+	MaxStandbys = 8
+	// MaxNameLength leaves room for the longest suffix of a Service's name.
+	MaxNameLength = 46
+)
+
+// OpenGauss is a database cluster: one primary and its streaming standbys, each with its own volume.
+//
+// +genclient
+// +k8s:deepcopy-gen:interfaces=k8s.io/apimachinery/pkg/runtime.Object
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:path=opengausses,singular=opengauss,shortName=og,categories=all
+// +kubebuilder:subresource:status
+// +kubebuilder:subresource:scale:specpath=.spec.opengauss.worker.replicas,statuspath=.status.standbys,selectorpath=.status.selector
+// +kubebuilder:printcolumn:name=Image,type=string,JSONPath=.spec.image
+// +kubebuilder:printcolumn:name=Master-Ready,type=string,JSONPath=.status.readyMaster
+// +kubebuilder:printcolumn:name=Master-Desire,type=integer,JSONPath=.spec.opengauss.master.replicas
+// +kubebuilder:printcolumn:name=Replicas-Ready,type=string,JSONPath=.status.readyReplicas
+// +kubebuilder:printcolumn:name=Replicas-Desire,type=integer,JSONPath=.spec.opengauss.worker.replicas
+// +kubebuilder:printcolumn:name=Status,type=string,JSONPath=.status.opengaussStatus
+// +kubebuilder:printcolumn:name=Primary,type=string,JSONPath=.status.primary
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=.metadata.creationTimestamp
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:validation:XValidation:rule="oldSelf.hasValue() || self.metadata.name.matches('^[a-z][-a-z0-9]{0,45}$')",optionalOldSelf=true,message="metadata.name must start with a letter, hold no dot and have at most 46 characters, because Services are named after it"
+type OpenGauss struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec OpenGaussSpec `json:"spec"`
+	// +optional
+	Status OpenGaussStatus `json:"status,omitzero"`
+}
+
+// OpenGaussList is a list of OpenGauss resources.
+//
+// +k8s:deepcopy-gen:interfaces=k8s.io/apimachinery/pkg/runtime.Object
+// +kubebuilder:object:root=true
+type OpenGaussList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []OpenGauss `json:"items"`
+}
+
+// OpenGaussSpec is the cluster that the user wants.
+//
+// +kubebuilder:validation:XValidation:rule="(self.?engine.orValue('').lowerAscii() == 'postgresql') == (oldSelf.?engine.orValue('').lowerAscii() == 'postgresql')",fieldPath=".engine",message="cannot change: the engines do not read each other's data"
+// +kubebuilder:validation:XValidation:rule="self.?bootstrap.?database.orValue('') == oldSelf.?bootstrap.?database.orValue('')",fieldPath=".bootstrap.database",message="cannot change: clients would be sent to a new, empty database"
+// +kubebuilder:validation:XValidation:rule="self.?bootstrap.?owner.orValue('') == oldSelf.?bootstrap.?owner.orValue('')",fieldPath=".bootstrap.owner",message="cannot change: a new account would own none of the tables"
+type OpenGaussSpec struct {
+	// Engine is the database server that the image holds: openGauss (the default) or PostgreSQL.
+	// It cannot change.
+	// +optional
+	Engine Engine `json:"engine,omitempty"`
+
+	// Image is the database server's image. Stock images work.
+	// +kubebuilder:validation:MinLength=1
+	Image string `json:"image"`
+
+	// ImagePullPolicy is Always, Never or IfNotPresent (the default).
+	// +optional
+	ImagePullPolicy common.PullPolicy `json:"imagePullPolicy,omitempty"`
+
+	// StorageClassName is the class of new claims. Empty means the cluster's default class.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	StorageClassName string `json:"storageClassName,omitempty"`
+
+	// Resources are the volume, CPU and memory of each member.
+	Resources Resources `json:"resources"`
+
+	// OpenGauss gives the number of members, and the Mycat proxy in front of them.
+	OpenGauss Topology `json:"opengauss"`
+
+	// Durability says what happens to commits when fewer than half of the standbys remain. Required
+	// blocks them and is the default from two standbys up. Preferred carries on with those that remain
+	// and is the default for one. Async never waits for a standby.
+	// +optional
+	Durability Durability `json:"durability,omitempty"`
+
+	// ReclaimPolicy says what happens to volumes when the resource is deleted or scaled in: Retain
+	// (the default) or Delete.
+	// +optional
+	ReclaimPolicy ReclaimPolicy `json:"reclaimPolicy,omitempty"`
+
+	// Bootstrap describes the application's database.
+	// +optional
+	Bootstrap Bootstrap `json:"bootstrap,omitzero"`
+
+	// Credentials names a Secret with the owner's `password`, and optionally `username` and `dbname`.
+	// Without it a password is generated.
+	// +optional
+	Credentials common.SecretReference `json:"credentials,omitzero"`
+
+	// TLS names a Secret with the `tls.crt` and `tls.key` that the servers show to clients, and the
+	// `ca.crt` that signed them. Without it they come from a generated authority.
+	// +optional
+	TLS common.SecretReference `json:"tls,omitzero"`
+
+	// Service adjusts the Services of the primary and of the standbys.
+	// +optional
+	Service common.ServiceSettings `json:"service,omitzero"`
+
+	// Pod adjusts the members' pods.
+	// +optional
+	Pod common.PodSettings `json:"pod,omitzero"`
+
+	// SharedMemory is the size of /dev/shm, which parallel queries use. The default is half of the
+	// member's memory, and at least 256Mi.
+	// +optional
+	SharedMemory common.Bytes `json:"sharedMemory,omitempty"`
+}
+
+// Resources are what one member gets. With no CPU or memory given at all, the limits are 1500m and 2Gi.
+type Resources struct {
+	Requests Requests `json:"requests"`
+	// +optional
+	Limits Compute `json:"limits,omitzero"`
+}
+
+// Requests are what one member is guaranteed.
+type Requests struct {
+	// Storage is the size of each member's volume. It can grow but not shrink.
+	Storage common.Bytes `json:"storage"`
+
+	Compute `json:",inline"`
+}
+
+// Compute is an amount of CPU and memory.
+type Compute struct {
+	// +optional
+	CPU common.CPU `json:"cpu,omitempty"`
+	// +optional
+	Memory common.Bytes `json:"memory,omitempty"`
+}
+
+// Topology lists the parts of a cluster.
+type Topology struct {
+	Master Master `json:"master"`
+	Worker Worker `json:"worker"`
+
+	// Mycat asks for a Mycat proxy in front of the cluster.
+	// +optional
+	Mycat *Mycat `json:"mycat,omitempty"`
+
+	// Tables are the tables that Mycat routes to this cluster.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=4096
+	// +kubebuilder:validation:items:MaxLength=128
+	Tables []string `json:"tables,omitempty"`
+
+	// Origin makes this cluster a leaf behind another cluster's Mycat.
+	// +optional
+	Origin *Origin `json:"origin,omitempty"`
+
+	// Resources is stored and not read, as by the upstream operator. Use spec.resources.
+	// +optional
+	Resources *UnusedResources `json:"resources,omitempty"`
+}
+
+// Master describes the primary.
+type Master struct {
+	// Replicas must be 1.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:XValidation:rule="self <= 1",message="a cluster has one primary, because two would accept conflicting writes; raise spec.opengauss.worker.replicas for more members"
+	Replicas int64 `json:"replicas"`
+}
+
+// Worker describes the standbys.
+type Worker struct {
+	// Replicas is the number of standbys.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=8
+	Replicas int64 `json:"replicas"`
+}
+
+// Mycat describes the proxy.
+type Mycat struct {
+	// Replicas is the number of proxy pods.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	Replicas int64 `json:"replicas"`
+	// Image is the proxy's image.
+	// +optional
+	Image string `json:"image,omitempty"`
+}
+
+// Origin names the root cluster of a leaf.
+type Origin struct {
+	// PVC is stored and not read: each member has its own volume.
+	// +kubebuilder:validation:MaxLength=253
+	PVC string `json:"pvc"`
+	// MycatCluster is the name of the root's Mycat StatefulSet.
+	// +kubebuilder:validation:MaxLength=253
+	MycatCluster string `json:"mycatCluster"`
+	// Master is the name of the root, in the same namespace.
+	// +kubebuilder:validation:MaxLength=253
+	Master string `json:"master"`
+}
+
+// UnusedResources is a part of the upstream schema that has no effect.
+type UnusedResources struct {
+	// +optional
+	Requests Compute `json:"requests,omitzero"`
+	// +optional
+	Limits Compute `json:"limits,omitzero"`
+}
+
+// Bootstrap describes the database that a new cluster starts with.
+type Bootstrap struct {
+	// Database is the name of the application's database. The default is app. It cannot change.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:XValidation:rule="!(self in ['postgres', 'template0', 'template1'])",message="names one of the server's own databases"
+	Database string `json:"database,omitempty"`
+
+	// Owner is the ordinary account that owns the database. The default is app. It cannot change.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:XValidation:rule="!self.matches('^(postgres|omm|public|none|pg_.*|dbwright_.*)$')",message="is a reserved name; the owner is an ordinary account"
+	Owner string `json:"owner,omitempty"`
+
+	// SQL are scripts that run in order, in the new database and as its owner, before the first client
+	// is admitted. If one fails, the first start begins again. Later edits have no effect.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=262144
+	SQL []string `json:"sql,omitempty"`
+}
+
+// Engine is a database server. Letter case does not matter.
+//
+// +kubebuilder:validation:MaxLength=32
+// +kubebuilder:validation:XValidation:rule="self.lowerAscii() in ['', 'opengauss', 'postgresql']",message="must be openGauss or PostgreSQL"
+type Engine string
+
+// The engines.
+const (
+	EngineOpenGauss  Engine = "openGauss"
+	EnginePostgreSQL Engine = "PostgreSQL"
+)
+
+// Durability is a policy for commits when standbys are missing. Letter case does not matter.
+//
+// +kubebuilder:validation:MaxLength=32
+// +kubebuilder:validation:XValidation:rule="self.lowerAscii() in ['', 'required', 'preferred', 'async']",message="must be Required, Preferred or Async"
+type Durability string
+
+// The durability policies.
+const (
+	DurabilityRequired  Durability = "Required"
+	DurabilityPreferred Durability = "Preferred"
+	DurabilityAsync     Durability = "Async"
+)
+
+// ReclaimPolicy is the fate of a volume whose member has gone. Letter case does not matter.
+//
+// +kubebuilder:validation:MaxLength=32
+// +kubebuilder:validation:XValidation:rule="self.lowerAscii() in ['', 'retain', 'delete']",message="must be Retain or Delete"
+type ReclaimPolicy string
+
+// The reclaim policies.
+const (
+	ReclaimRetain ReclaimPolicy = "Retain"
+	ReclaimDelete ReclaimPolicy = "Delete"
+)
