@@ -2,8 +2,9 @@
 # Installs dbwright from the work tree, as a user would from a release.
 
 install_product() {
-	local log=$dir/logs/up.log binaries=("$repo"/bin/dbwright{,-agent}) layer
+	local log=$dir/logs/up.log binaries=("$repo"/bin/dbwright{,-agent}) layer running
 	prepare_entry
+	: >"$log" # a failure should not be shown among those of earlier runs
 	say "Building dbwright"
 	logged "$log" make -C "$repo" build
 
@@ -18,11 +19,11 @@ install_product() {
 	logged "$log" inside kubectl apply --server-side --force-conflicts -f "$repo/artifacts/crds"
 	logged "$log" inside kubectl wait --for condition=Established -f "$repo/artifacts/crds"
 	logged "$log" inside kubectl apply --server-side --force-conflicts -f "$repo/artifacts/install"
-	if [[ -e $dir/deployed && $(<"$dir/deployed") != "$layer" ]]; then
+	running=$(in_system get pods --output 'jsonpath={range .items[*].status.containerStatuses[*]}{.imageID}{"\n"}{end}')
+	if grep '^dbwright-' <<<"$running" | grep -qvxF "$layer"; then
 		say "Restarting the controller"
 		logged "$log" in_system rollout restart deployment/dbwright
 	fi
-	echo "$layer" >"$dir/deployed"
 
 	if ! in_system rollout status deployment/dbwright --timeout 90s >>"$log" 2>&1; then
 		{

@@ -62,7 +62,8 @@ func (c *container) messagePath() string { return filepath.Join(c.dir, "terminat
 func (c *container) run(ctx context.Context) bool {
 	// After a power-off, init containers run again: they may have filled a volume that was in memory.
 	status, _ := c.snapshot()
-	if status.State.Terminated != nil && !c.restarts(status) && !(c.isInit && succeeded(status)) {
+	rerun := c.isInit && succeeded(status)
+	if status.State.Terminated != nil && !c.restarts(status) && !rerun {
 		return succeeded(status)
 	}
 	for backoff := time.Duration(0); ; backoff = min(max(2*backoff, minBackoff), maxBackoff) {

@@ -118,9 +118,11 @@ func (n *Node) syncPods(ctx context.Context, pods corelisters.PodLister) error {
 		if !found {
 			p = newPod(n, object)
 			n.pods[object.UID] = p
-			go p.run(ctx)
 		}
 		p.observe(object)
+		if !found {
+			go p.run(ctx) // only now, so that a pod that is already being deleted never starts
+		}
 	}
 	for uid, p := range n.pods {
 		if !bound[uid] {

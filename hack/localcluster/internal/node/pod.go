@@ -32,15 +32,15 @@ const (
 // A pod is the worker for one Pod. Its status is published by a goroutine of its own,
 // so probes and restarts go on while the API server is out of reach.
 type pod struct {
-	node        *Node
-	dir         string
-	volumes     *volume.Set
-	init, main  []*container
-	changed     loop.Signal // anything under mu
-	wanted      context.Context
-	unwant      context.CancelFunc // the Pod has been deleted
-	grace       context.Context
-	expireGrace context.CancelFunc // and its grace period is over
+	node       *Node
+	dir        string
+	volumes    *volume.Set
+	init, main []*container
+	changed    loop.Signal // anything under mu
+
+	// wanted ends when the Pod is deleted, and grace when its grace period is over.
+	wanted, grace       context.Context
+	unwant, expireGrace context.CancelFunc
 
 	mu       sync.Mutex // also guards the containers
 	object   *corev1.Pod
