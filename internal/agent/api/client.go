@@ -1,0 +1,88 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"time"
+)
+
+// MaxMessage bounds an order or a report. The API server stores no resource with more SQL than this.
+const MaxMessage = 8 << 20
+
+// Client talks to one agent over one connection.
+type Client struct {
+	transport *http.Transport
+}
+
+// NewClient returns a client for the agent that dial reaches. config holds the controller's
+// certificate and the cluster's authority.
+func NewClient(dial func(context.Context) (net.Conn, error), config *tls.Config) *Client {
+	config = config.Clone()
+	config.ServerName = AgentHost
+	return &Client{transport: &http.Transport{
+		DialContext:         func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx) },
+		TLSClientConfig:     config,
+		TLSHandshakeTimeout: 5 * time.Second,
+		ForceAttemptHTTP2:   true,
+		// A quiet watch and a dead node look alike without pings.
+		HTTP2: &http.HTTP2Config{SendPingTimeout: 5 * time.Second, PingTimeout: 5 * time.Second},
+	}}
+}
+
+// Send returns once the agent has stored the order, not once it has carried it out.
+func (c *Client) Send(ctx context.Context, order Order) error {
+	body, err := json.Marshal(order)
+	if err != nil {
+		return err
+	}
+	reply, err := c.call(ctx, http.MethodPut, OrderPath, body)
+	if err != nil {
+		return err
+	}
+	return reply.Close()
+}
+
+// Watch calls seen with the agent's report and then with each change, until the connection or ctx ends.
+func (c *Client) Watch(ctx context.Context, seen func(Report)) error {
+	reply, err := c.call(ctx, http.MethodGet, ReportsPath, nil)
+	if err != nil {
+		return err
+	}
+	defer reply.Close()
+	limited := &io.LimitedReader{R: reply}
+	for decoder := json.NewDecoder(limited); ; {
+		limited.N = MaxMessage
+		var report Report
+		if err := decoder.Decode(&report); err != nil {
+			return fmt.Errorf("reading reports: %w", err)
+		}
+		seen(report)
+	}
+}
+
+// Close ends the connection.
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+func (c *Client) call(ctx context.Context, method, path string, body []byte) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, method, "https://"+AgentHost+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	// The transport is used directly: an agent has no business redirecting the controller.
+	response, err := c.transport.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode != http.StatusOK {
+		defer response.Body.Close()
+		text, _ := io.ReadAll(io.LimitReader(response.Body, 1024))
+		return nil, fmt.Errorf("the agent refused: %s", bytes.TrimSpace(text))
+	}
+	return response.Body, nil
+}

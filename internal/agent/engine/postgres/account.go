@@ -1,0 +1,125 @@
+package postgres
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/pbkdf2"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/xdg-go/stringprep"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+)
+
+// bootstrap fills a freshly initialised server.
+func (s *server) bootstrap(ctx context.Context, account api.Account) error {
+	conn, err := s.awaitSession(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := conn.Exec(ctx, "CREATE ROLE "+api.MemberName+" LOGIN REPLICATION"); err != nil {
+		return err
+	}
+	if err := s.SetAccount(ctx, account); err != nil {
+		return err
+	}
+	for i, script := range account.SQL {
+		if err := s.runScript(ctx, account, script); err != nil {
+			return fmt.Errorf("spec.bootstrap.sql[%d]: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (s *server) awaitSession(ctx context.Context) (*pgx.Conn, error) {
+	for {
+		if conn, err := s.session(ctx); err == nil {
+			return conn, nil
+		}
+		select {
+		case <-time.After(20 * time.Millisecond):
+		case <-s.Exited():
+			return nil, s.Err()
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// runScript runs a script as the owner, so that the owner owns what it creates. RESET ROLE gives the
+// script the superuser's rights, which some extensions need.
+func (s *server) runScript(ctx context.Context, account api.Account, script string) error {
+	conn, err := s.engine.connect(ctx, account.Database)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	if _, err := conn.Exec(ctx, `SET search_path = "$user", public; SET ROLE `+pgx.Identifier{account.Owner}.Sanitize()); err != nil {
+		return err
+	}
+	if _, err := conn.Exec(ctx, script); err != nil {
+		return err
+	}
+	if conn.PgConn().TxStatus() != 'I' {
+		return errors.New("a transaction was left open, so its work would be lost; end it with COMMIT")
+	}
+	return nil
+}
+
+func (s *server) SetAccount(ctx context.Context, account api.Account) error {
+	conn, err := s.session(ctx)
+	if err != nil {
+		return err
+	}
+	var hasOwner, hasDatabase bool
+	err = conn.QueryRow(ctx, `
+		SELECT EXISTS (SELECT FROM pg_roles WHERE rolname = $1), EXISTS (SELECT FROM pg_database WHERE datname = $2)`,
+		account.Owner, account.Database).Scan(&hasOwner, &hasDatabase)
+	if err != nil {
+		return err
+	}
+	verifier, err := scramVerifier(account.Password, []byte(rand.Text()))
+	if err != nil {
+		return err
+	}
+	verb, owner := "CREATE", pgx.Identifier{account.Owner}.Sanitize()
+	if hasOwner {
+		verb = "ALTER"
+	}
+	if _, err := conn.Exec(ctx, verb+" ROLE "+owner+" LOGIN PASSWORD '"+verifier+"'"); err != nil {
+		return fmt.Errorf("setting up the owner: %w", err)
+	}
+	if !hasDatabase {
+		if _, err := conn.Exec(ctx, "CREATE DATABASE "+pgx.Identifier{account.Database}.Sanitize()+" OWNER "+owner); err != nil {
+			return fmt.Errorf("creating the database: %w", err)
+		}
+	}
+	return nil
+}
+
+// scramVerifier hashes a password as RFC 5802 says. The server never sees the password itself, so it
+// cannot log it, nor mistake one that looks like a hash for a hash.
+func scramVerifier(password string, salt []byte) (string, error) {
+	const iterations = 4096
+	// Like its clients, the server takes a password that SASLprep refuses as it stands.
+	if prepared, err := stringprep.SASLprep.Prepare(password); err == nil && prepared != "" {
+		password = prepared
+	}
+	salted, err := pbkdf2.Key(sha256.New, password, salt, iterations, sha256.Size)
+	if err != nil {
+		return "", err
+	}
+	key := func(name string) []byte {
+		mac := hmac.New(sha256.New, salted)
+		mac.Write([]byte(name))
+		return mac.Sum(nil)
+	}
+	stored, encode := sha256.Sum256(key("Client Key")), base64.StdEncoding.EncodeToString
+	return fmt.Sprintf("SCRAM-SHA-256$%d:%s$%s:%s", iterations, encode(salt), encode(stored[:]), encode(key("Server Key"))), nil
+}

@@ -1,0 +1,78 @@
+package postgres
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// logPrefix ends at %q for the server's own processes, which sets their lines apart from sessions'.
+const logPrefix = "%m [%p] %q%u@%d "
+
+var (
+	// ownLine matches the lines of the server's own processes. A session's fatal error ends only that session.
+	ownLine = regexp.MustCompile(`^\d{4}-\S+ \S+ \S+ \[\d+\] (([A-Z]+):  .*)`)
+	// panicLine matches the one error of a session that brings the whole server down.
+	panicLine = regexp.MustCompile(`^\d{4}-\S+ \S+ \S+ \[\d+\] \S*@\S* (PANIC:  .*)`)
+	// toolLine matches an error of initdb or pg_basebackup, or of a server that has no log yet.
+	toolLine = regexp.MustCompile(`^(\w+: error:|postgres:) `)
+
+	walRemoved = regexp.MustCompile(`^FATAL:  could not receive data from WAL stream: ERROR:  requested WAL segment \w+ has already been removed`)
+	processID  = regexp.MustCompile(` \(?PID \d+\)?`)
+)
+
+// serverLog keeps what a program's output says about its failure.
+type serverLog struct {
+	mu       sync.Mutex
+	fatal    string
+	detailed bool // The previous line was the fatal one, so a DETAIL line belongs to it.
+	stranded bool
+}
+
+func (l *serverLog) add(line string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var text, level string
+	if match := ownLine.FindStringSubmatch(line); match != nil {
+		text, level = match[1], match[2]
+	} else if match := panicLine.FindStringSubmatch(line); match != nil {
+		text, level = match[1], "PANIC"
+	} else if toolLine.MatchString(line) && l.fatal == "" { // A tool's first error causes its later ones.
+		text, level = line, "FATAL"
+	}
+	fatal := level == "FATAL" || level == "PANIC" || level == "LOG" && strings.Contains(text, ") was terminated by signal")
+	switch {
+	case fatal:
+		l.fatal = text
+		l.stranded = l.stranded || walRemoved.MatchString(text)
+	case level == "DETAIL" && l.detailed:
+		l.fatal += " " + text
+	}
+	// The detail of a killed backend is its query, which is not ours to publish.
+	l.detailed = fatal && level != "LOG"
+}
+
+// summary returns the last fatal line, and whether the primary has said that it lacks WAL that we need.
+func (l *serverLog) summary() (fatal string, stranded bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return strings.Join(strings.Fields(processID.ReplaceAllString(l.fatal, "")), " "), l.stranded
+}
+
+// forget drops complaints that events have overtaken.
+func (l *serverLog) forget() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.fatal, l.stranded = "", false
+}
+
+// explain returns the program's own words for its exit, if it left any.
+func (l *serverLog) explain(program string, exit error) error {
+	if fatal, _ := l.summary(); fatal != "" {
+		return errors.New(fatal)
+	}
+	return fmt.Errorf("%s: %w", program, cmp.Or(exit, errors.New("shut down")))
+}

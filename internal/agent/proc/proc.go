@@ -1,0 +1,98 @@
+// Package proc starts child processes, and does the duties of a container's first process.
+package proc
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// maxLine cuts what a handler sees of one line of output.
+const maxLine = 4096
+
+// started holds the ids of the children that os/exec will wait for, which the reaper must leave alone.
+var started = struct {
+	sync.Mutex
+	pids map[int]bool
+}{pids: map[int]bool{}}
+
+// Process is a running child, in a process group of its own.
+type Process struct {
+	cmd    *exec.Cmd
+	exited chan struct{}
+	err    error
+}
+
+// Start runs a program from PATH. Its output goes to ours, and line by line to onLine.
+func Start(onLine func(string), name string, args ...string) (*Process, error) {
+	output, sink := io.Pipe()
+	cmd := exec.Command(name, args...)
+	cmd.Stdout, cmd.Stderr = sink, sink
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.WaitDelay = 100 * time.Millisecond // Orphans hold the pipe open.
+
+	started.Lock()
+	defer started.Unlock()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	started.pids[cmd.Process.Pid] = true
+
+	p := &Process{cmd: cmd, exited: make(chan struct{})}
+	go func() {
+		if err := cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
+			p.err = err
+		}
+		started.Lock()
+		delete(started.pids, cmd.Process.Pid)
+		started.Unlock()
+		killOrphans()
+		sink.Close()
+	}()
+	go func() {
+		defer close(p.exited)
+		scanLines(io.TeeReader(output, os.Stderr), onLine)
+	}()
+	return p, nil
+}
+
+// Run starts a program and waits for it. The end of ctx kills its whole process group.
+func Run(ctx context.Context, onLine func(string), name string, args ...string) error {
+	p, err := Start(onLine, name, args...)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { _ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) })()
+	<-p.exited
+	return p.err
+}
+
+// Signal sends a signal to the process, if it still runs.
+func (p *Process) Signal(signal syscall.Signal) { _ = p.cmd.Process.Signal(signal) }
+
+// Exited is closed once the process has gone and its output has been handled.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// Err describes the exit status. It is valid once Exited is closed.
+func (p *Process) Err() error { return p.err }
+
+// scanLines never stops before its input does, since a writer that nobody reads would block the server.
+func scanLines(input io.Reader, onLine func(string)) {
+	reader := bufio.NewReaderSize(input, maxLine)
+	for continued := false; ; {
+		line, cut, err := reader.ReadLine()
+		if err != nil {
+			return
+		}
+		if !continued {
+			onLine(string(line))
+		}
+		continued = cut
+	}
+}
