@@ -1,0 +1,170 @@
+// Package apply reads and writes the objects of any kind, such that a settled resource causes no write
+// and an old cache repeats none.
+package apply
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	utilcache "k8s.io/apimachinery/pkg/util/cache"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/klog/v2"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/naming"
+)
+
+// Our own writes are remembered until the informer shows them, within these bounds.
+const (
+	overlaySize = 1 << 14
+	overlayTTL  = time.Minute
+)
+
+// Client is the part of a generated client that a Kind needs.
+type Client[T kube.Object] interface {
+	Get(ctx context.Context, name string, options metav1.GetOptions) (T, error)
+	Patch(ctx context.Context, name string, patchType types.PatchType, data []byte, options metav1.PatchOptions, subresources ...string) (T, error)
+	Delete(ctx context.Context, name string, options metav1.DeleteOptions) error
+}
+
+// Kind joins one kind's client to its cache, overlaid with our own latest writes. Objects that it
+// returns are shared, and must be copied before they are edited. A missing object is nil.
+type Kind[T kube.Object] struct {
+	gvk      schema.GroupVersionKind
+	client   func(namespace string) Client[T]
+	informer cache.TypedSharedIndexInformer[T]
+	overlay  cache.MutationCache
+	deleted  *utilcache.LRUExpireCache
+}
+
+// NewKind returns the Kind for an informer and a generated client, such as CoreV1().Services.
+func NewKind[T kube.Object, C Client[T]](gvk schema.GroupVersionKind, informer cache.TypedSharedIndexInformer[T], client func(namespace string) C) *Kind[T] {
+	return &Kind[T]{
+		gvk:      gvk,
+		client:   func(namespace string) Client[T] { return client(namespace) },
+		informer: informer,
+		overlay: cache.NewIntegerResourceVersionMutationCacheWithOptions(klog.Background(), informer.GetStore(),
+			cache.MutationCacheOptions{IncludeAdds: true, MaxCacheSize: overlaySize, TTL: overlayTTL}),
+		deleted: utilcache.NewLRUExpireCache(overlaySize),
+	}
+}
+
+// OnChange implements queue.Source. A Kind must be watched, or its overlay outlives deletions.
+func (k *Kind[T]) OnChange(changed func(T)) (cache.InformerSynced, error) {
+	return kube.OnChange(k.informer, func(obj T, deleted bool) {
+		if deleted {
+			k.overlay.OnDelete(obj)
+		} else {
+			k.overlay.OnAddOrUpdate(obj)
+		}
+		changed(obj)
+	})
+}
+
+// Cached returns an object without asking the API server.
+func (k *Kind[T]) Cached(namespace, name string) T {
+	item, _, _ := k.overlay.GetByKey(cache.NewObjectName(namespace, name).String())
+	obj, _ := item.(T)
+	return obj
+}
+
+// Live returns an object from the API server.
+func (k *Kind[T]) Live(ctx context.Context, namespace, name string) (none T, _ error) {
+	obj, err := k.client(namespace).Get(ctx, name, metav1.GetOptions{})
+	switch {
+	case apierrors.IsNotFound(err):
+		return none, nil
+	case err != nil:
+		return none, k.failed("reading", name, err)
+	}
+	return obj, nil
+}
+
+// Owned returns the owner's object of that name, or a *ForeignError if it is somebody else's. A cache
+// miss is not absence, since the cache holds only labelled objects, so then it asks the API server.
+func (k *Kind[T]) Owned(ctx context.Context, owner Owner, name string) (none T, err error) {
+	obj := k.Cached(owner.namespace, name)
+	if kube.Absent(obj) {
+		if obj, err = k.Live(ctx, owner.namespace, name); kube.Absent(obj) {
+			return none, err
+		}
+	}
+	if !owner.Owns(obj) {
+		return none, &ForeignError{Kind: k.gvk.Kind, Name: name}
+	}
+	return obj, nil
+}
+
+// Remember overlays the result of a write that did not go through this Kind.
+func (k *Kind[T]) Remember(written T) { k.overlay.Mutation(written) }
+
+// Edit changes a few fields of an object that is not ours to apply, such as a pod or the resource
+// itself. It writes nothing if edit changes nothing, and conflicts if live is not the latest version.
+func (k *Kind[T]) Edit(ctx context.Context, live T, edit func(T)) (T, error) {
+	edited, _ := live.DeepCopyObject().(T)
+	edit(edited)
+	if equality.Semantic.DeepEqual(live, edited) {
+		return live, nil
+	}
+	// With no version in the original, the patch carries it as a precondition.
+	original, _ := live.DeepCopyObject().(T)
+	original.SetResourceVersion("")
+	before, errBefore := json.Marshal(original)
+	after, errAfter := json.Marshal(edited)
+	patch, err := jsonpatch.CreateMergePatch(before, after)
+	if err = errors.Join(errBefore, errAfter, err); err != nil {
+		return live, err
+	}
+	written, err := k.patch(ctx, live, types.MergePatchType, patch)
+	if apierrors.IsNotFound(err) {
+		err = kube.ErrStale
+	}
+	if err != nil {
+		return live, err
+	}
+	return written, nil
+}
+
+// Delete removes exactly the version that the decision rested on, and conflicts if there is a later one.
+func (k *Kind[T]) Delete(ctx context.Context, live T) error {
+	if _, done := k.deleted.Get(live.GetUID()); done || live.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	err := k.client(live.GetNamespace()).Delete(ctx, live.GetName(), metav1.DeleteOptions{
+		Preconditions: &metav1.Preconditions{UID: new(live.GetUID()), ResourceVersion: new(live.GetResourceVersion())},
+	})
+	if err != nil && !apierrors.IsNotFound(err) {
+		return k.failed("deleting", live.GetName(), err)
+	}
+	klog.FromContext(ctx).Info("Deleted", "kind", k.gvk.Kind, "name", live.GetName())
+	k.deleted.Add(live.GetUID(), struct{}{}, overlayTTL)
+	return nil
+}
+
+func (k *Kind[T]) patch(ctx context.Context, obj T, patchType types.PatchType, data []byte) (T, error) {
+	options := metav1.PatchOptions{FieldManager: naming.Product}
+	if patchType == types.ApplyPatchType {
+		options.Force = new(true)
+	}
+	written, err := k.client(obj.GetNamespace()).Patch(ctx, obj.GetName(), patchType, data, options)
+	if err != nil {
+		var none T
+		return none, k.failed("writing", obj.GetName(), err)
+	}
+	klog.FromContext(ctx).V(2).Info("Wrote", "kind", k.gvk.Kind, "name", obj.GetName())
+	k.Remember(written)
+	return written, nil
+}
+
+func (k *Kind[T]) failed(verb, name string, err error) error {
+	return fmt.Errorf("%s %s %s: %w", verb, k.gvk.Kind, name, err)
+}

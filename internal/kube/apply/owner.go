@@ -1,0 +1,57 @@
+package apply
+
+import (
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/dbwright/dbwright/internal/kube"
+)
+
+// Owner is the resource on whose behalf one pass writes.
+type Owner struct {
+	namespace string
+	ref       metav1.OwnerReference
+	// keepBy are the labels that mark an object as the resource's, when no owner reference does.
+	keepBy  labels.Set
+	applied *[]string
+}
+
+// OwnerOf returns the owner of objects that are deleted along with the resource.
+func OwnerOf(resource metav1.Object, gvk schema.GroupVersionKind) Owner {
+	return Owner{namespace: resource.GetNamespace(), ref: *metav1.NewControllerRef(resource, gvk), applied: new([]string)}
+}
+
+// Keeping returns the owner of objects that outlive the resource. They get no owner reference, and a
+// later resource of the same name knows them by these labels.
+func (o Owner) Keeping(by labels.Set) Owner {
+	o.keepBy = by
+	return o
+}
+
+// Owns reports whether the resource may change obj.
+func (o Owner) Owns(obj metav1.Object) bool {
+	refs := obj.GetOwnerReferences()
+	if slices.ContainsFunc(refs, func(ref metav1.OwnerReference) bool { return ref.UID == o.ref.UID }) {
+		return true
+	}
+	if o.keepBy == nil || metav1.GetControllerOfNoCopy(obj) != nil {
+		return false
+	}
+	// Our managed-fields entry still identifies an object whose labels were removed by hand.
+	_, applied := kube.AppliedFields(obj)
+	return applied || o.keepBy.AsSelector().Matches(labels.Set(obj.GetLabels()))
+}
+
+// Applied names the objects that have been written for this owner.
+func (o Owner) Applied() []string { return *o.applied }
+
+// ForeignError means that an object has one of the resource's names but is not the resource's.
+type ForeignError struct{ Kind, Name string }
+
+func (e *ForeignError) Error() string {
+	return fmt.Sprintf("%s %s already exists and belongs to something else; it is left untouched until it is removed", e.Kind, e.Name)
+}

@@ -1,0 +1,42 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/record"
+
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/pkg/generated/clientset/versioned"
+	"github.com/dbwright/dbwright/pkg/generated/clientset/versioned/scheme"
+)
+
+// NewClients returns clients without client-go's limit of five requests a second. The number of
+// workers bounds our load, and the API server's own fairness does the rest.
+func NewClients(config *rest.Config) (Clients, error) {
+	config = rest.CopyConfig(config)
+	config.QPS = -1
+	dbwright, errDbwright := versioned.NewForConfig(config)
+	names, errNames := metadata.NewForConfig(config)
+	config.ContentType = runtime.ContentTypeProtobuf
+	config.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
+	builtIn, errBuiltIn := kubernetes.NewForConfig(config)
+	return Clients{Kube: builtIn, Dbwright: dbwright, Metadata: names}, cmp.Or(errDbwright, errNames, errBuiltIn)
+}
+
+// NewRecorder returns a recorder that sends events until ctx ends.
+func NewRecorder(ctx context.Context, client kubernetes.Interface) record.EventRecorder {
+	broadcaster := record.NewBroadcaster(record.WithContext(ctx), record.WithCorrelatorOptions(record.CorrelatorOptions{
+		// By default a resource has one budget, so routine events could crowd out the one that matters.
+		SpamKeyFunc: func(event *corev1.Event) string { return string(event.InvolvedObject.UID) + event.Reason },
+	}))
+	broadcaster.StartStructuredLogging(0)
+	broadcaster.StartRecordingToSink(&corev1client.EventSinkImpl{Interface: client.CoreV1().Events("")})
+	return broadcaster.NewRecorder(scheme.Scheme, corev1.EventSource{Component: naming.Product})
+}

@@ -1,0 +1,68 @@
+// Package kube and the packages below it hold what all controllers share.
+package kube
+
+import (
+	"context"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/informers"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/metadata/metadatainformer"
+	"k8s.io/client-go/tools/record"
+
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/pkg/generated/clientset/versioned"
+	"github.com/dbwright/dbwright/pkg/generated/informers/externalversions"
+)
+
+// resync bounds the harm of an event that was missed. It costs a settled resource no request.
+const resync = 10 * time.Minute
+
+// Clients are the ways to the API server.
+type Clients struct {
+	Kube     kubernetes.Interface
+	Dbwright versioned.Interface
+	Metadata metadata.Interface
+}
+
+// Env is what a controller is built from. Controllers that ask a factory for the same kind share a cache.
+type Env struct {
+	Clients
+	Recorder record.EventRecorder
+
+	// Resources caches the kinds that dbwright serves.
+	Resources externalversions.SharedInformerFactory
+	// Owned caches built-in kinds, but only the objects that carry our label.
+	Owned informers.SharedInformerFactory
+	// Names caches the name and version of any object, for references to users' objects.
+	Names metadatainformer.SharedInformerFactory
+	// Refusals caches the events in which a StatefulSet tells that it could not create a pod.
+	Refusals informers.SharedInformerFactory
+}
+
+// NewEnv returns an environment for one namespace, or for all if it is empty.
+func NewEnv(clients Clients, recorder record.EventRecorder, namespace string) *Env {
+	selected := func(tweak func(*metav1.ListOptions)) informers.SharedInformerFactory {
+		return informers.NewSharedInformerFactoryWithOptions(clients.Kube, 0,
+			informers.WithNamespace(namespace), informers.WithTransform(trim), informers.WithTweakListOptions(tweak))
+	}
+	return &Env{
+		Clients:  clients,
+		Recorder: recorder,
+		Resources: externalversions.NewSharedInformerFactoryWithOptions(clients.Dbwright, resync,
+			externalversions.WithNamespace(namespace), externalversions.WithTransform(trim)),
+		Owned:    selected(func(o *metav1.ListOptions) { o.LabelSelector = naming.ManagedByLabel + "=" + naming.Product }),
+		Names:    metadatainformer.NewFilteredSharedInformerFactory(clients.Metadata, 0, namespace, nil),
+		Refusals: selected(func(o *metav1.ListOptions) { o.FieldSelector = "reason=FailedCreate,involvedObject.kind=StatefulSet" }),
+	}
+}
+
+// Start runs the informers that have been asked for since the last call, until ctx ends.
+func (e *Env) Start(ctx context.Context) {
+	e.Resources.StartWithContext(ctx)
+	e.Owned.StartWithContext(ctx)
+	e.Names.Start(ctx.Done())
+	e.Refusals.StartWithContext(ctx)
+}

@@ -1,0 +1,34 @@
+package kube
+
+import (
+	"errors"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+)
+
+// ErrStale means that a decision rested on an old cache. Like a conflict, it is retried quietly.
+var ErrStale = errors.New("the cache is behind")
+
+// IsStale reports whether err tells only of old caches, and of nothing that a person should see.
+func IsStale(err error) bool {
+	return err != nil && !slices.ContainsFunc(Causes(err), func(cause error) bool {
+		return !apierrors.IsConflict(cause) && !errors.Is(cause, ErrStale)
+	})
+}
+
+// Causes undoes errors.Join.
+func Causes(err error) []error {
+	if err == nil {
+		return nil
+	}
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	var causes []error
+	for _, part := range joined.Unwrap() {
+		causes = append(causes, Causes(part)...)
+	}
+	return causes
+}

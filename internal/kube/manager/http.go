@@ -1,0 +1,41 @@
+package manager
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"k8s.io/component-base/metrics/legacyregistry"
+	// These register the metrics of the elector, the API clients and the queues.
+	_ "k8s.io/component-base/metrics/prometheus/clientgo/leaderelection"
+	_ "k8s.io/component-base/metrics/prometheus/restclient"
+	_ "k8s.io/component-base/metrics/prometheus/workqueue"
+	"k8s.io/klog/v2"
+)
+
+func (m *manager) serve(ctx context.Context) (stop func(), err error) {
+	if m.Address == "" {
+		return func() {}, nil
+	}
+	listener, err := net.Listen("tcp", m.Address)
+	if err != nil {
+		return nil, fmt.Errorf("serving health and metrics: %w", err)
+	}
+	klog.FromContext(ctx).Info("Serving health and metrics", "address", listener.Addr().String())
+
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", legacyregistry.Handler())
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
+		if m.starting.Load() > 0 {
+			http.Error(w, "the caches are not filled yet", http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	})
+	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
+	go func() { _ = server.Serve(listener) }()
+	return func() { server.Close() }, nil
+}

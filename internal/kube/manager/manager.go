@@ -1,0 +1,140 @@
+// Package manager runs controllers in one process: it starts each when its kinds are installed, lets
+// them work while this replica leads, and serves health and metrics.
+package manager
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/klog/v2"
+
+	"github.com/dbwright/dbwright/internal/kube"
+)
+
+// discoveryPeriod is how often a controller asks whether its kind has been installed.
+const discoveryPeriod = 5 * time.Second
+
+// Controller is one controller, built but not yet running.
+type Controller interface {
+	// HasSynced reports whether its own caches have been filled.
+	HasSynced() bool
+	// Run works until ctx ends, and returns when all its work has stopped.
+	Run(ctx context.Context, workers int)
+}
+
+// Definition tells when and how to build a controller.
+type Definition struct {
+	Name     string
+	Resource schema.GroupVersionResource
+	New      func(*kube.Env) (Controller, error)
+}
+
+// Options configure a process.
+type Options struct {
+	Workers int
+	// Address serves health and metrics. Empty serves neither.
+	Address string
+	// Lease is the lease to hold while working. With no name there is no election.
+	Lease cache.ObjectName
+}
+
+type manager struct {
+	Options
+	env *kube.Env
+	// building keeps Env.Start from running an informer that another controller is still setting up.
+	building sync.Mutex
+	// starting counts the controllers that have neither filled their caches nor found their kind missing.
+	starting atomic.Int32
+	leading  chan struct{}
+}
+
+// Run runs the controllers until ctx ends, which is no error. Losing the lease is one.
+func Run(ctx context.Context, env *kube.Env, options Options, definitions ...Definition) error {
+	m := &manager{Options: options, env: env, leading: make(chan struct{})}
+	m.starting.Store(int32(len(definitions)))
+	working, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+
+	stopServing, err := m.serve(ctx)
+	if err != nil {
+		return err
+	}
+	defer stopServing()
+	// The lease is given up only after the last worker has stopped.
+	resign, err := m.campaign(ctx, func() { fail(errors.New("lost the leader's lease")) })
+	if err != nil {
+		return err
+	}
+	defer resign()
+
+	var controllers sync.WaitGroup
+	for _, definition := range definitions {
+		controllers.Go(func() {
+			named := klog.NewContext(working, klog.FromContext(ctx).WithValues("controller", definition.Name))
+			if err := m.run(named, definition); err != nil {
+				fail(fmt.Errorf("controller %s: %w", definition.Name, err))
+			}
+		})
+	}
+	<-working.Done()
+	controllers.Wait()
+	if ctx.Err() == nil {
+		return context.Cause(working)
+	}
+	return nil
+}
+
+func (m *manager) run(ctx context.Context, definition Definition) error {
+	started := sync.OnceFunc(func() { m.starting.Add(-1) })
+	if err := m.awaitResource(ctx, definition.Resource, started); err != nil {
+		return err
+	}
+	m.building.Lock()
+	controller, err := definition.New(m.env)
+	m.env.Start(ctx)
+	m.building.Unlock()
+	if err != nil {
+		return err
+	}
+	// A replica that does not lead keeps warm caches, so that it can take over at once.
+	if !cache.WaitForCacheSync(ctx.Done(), controller.HasSynced) {
+		return ctx.Err()
+	}
+	started()
+	select {
+	case <-m.leading:
+		klog.FromContext(ctx).Info("Starting workers", "workers", m.Workers)
+		controller.Run(ctx, m.Workers)
+	case <-ctx.Done():
+	}
+	return nil
+}
+
+// awaitResource returns once the API server serves a resource, and calls missing if at first it does not.
+func (m *manager) awaitResource(ctx context.Context, resource schema.GroupVersionResource, missing func()) error {
+	logger := klog.FromContext(ctx)
+	explain := sync.OnceFunc(func() { logger.Info("Waiting for the CRD to be installed", "crd", resource.GroupResource().String()) })
+	return wait.PollUntilContextCancel(ctx, discoveryPeriod, true, func(ctx context.Context) (bool, error) {
+		list, err := m.env.Kube.Discovery().ServerResourcesForGroupVersionWithContext(ctx, resource.GroupVersion().String())
+		switch {
+		case err == nil && slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == resource.Resource }):
+			return true, nil
+		case err == nil, apierrors.IsNotFound(err):
+			explain()
+			missing()
+		default:
+			logger.Error(err, "Cannot ask the API server for its kinds; retrying")
+		}
+		return false, nil
+	})
+}

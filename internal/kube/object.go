@@ -1,0 +1,62 @@
+package kube
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/naming"
+)
+
+// Object is a pointer to an API type.
+type Object interface {
+	comparable
+	metav1.Object
+	runtime.Object
+}
+
+// OnChange tells changed of each version of an object that enters or leaves a cache. An update gives
+// both versions, so that an object which moves between owners wakes both.
+func OnChange[T Object](informer cache.TypedSharedIndexInformer[T], changed func(obj T, deleted bool)) (cache.InformerSynced, error) {
+	registration, err := informer.AddTypedEventHandler(cache.TypedResourceEventHandlerFuncs[T]{
+		AddFunc:    func(obj T) { changed(obj, false) },
+		UpdateFunc: func(old, obj T) { changed(obj, false); changed(old, false) },
+		DeleteFunc: func(last cache.DeletedObject[T]) {
+			if !Absent(last.OptionalObj) {
+				changed(last.OptionalObj, true)
+			}
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return registration.HasSynced, nil
+}
+
+// Absent reports whether obj is nil, which generic code cannot ask directly.
+func Absent[T Object](obj T) bool {
+	var none T
+	return obj == none
+}
+
+// AppliedFields returns the entry that lists the fields which we have applied to obj and still own.
+func AppliedFields(obj metav1.Object) (metav1.ManagedFieldsEntry, bool) {
+	for _, entry := range obj.GetManagedFields() {
+		if entry.Manager == naming.Product && entry.Operation == metav1.ManagedFieldsOperationApply && entry.FieldsV1 != nil {
+			return entry, true
+		}
+	}
+	return metav1.ManagedFieldsEntry{}, false
+}
+
+// trim drops other managers' entries before an object is cached. They are often half of its size.
+func trim(item any) (any, error) {
+	if obj, ok := item.(metav1.Object); ok {
+		var kept []metav1.ManagedFieldsEntry
+		if entry, found := AppliedFields(obj); found {
+			kept = append(kept, entry)
+		}
+		obj.SetManagedFields(kept)
+	}
+	return item, nil
+}

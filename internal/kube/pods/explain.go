@@ -1,0 +1,81 @@
+// Package pods explains why a pod does not run, and reaches one that does.
+package pods
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/dbwright/dbwright/internal/kube/status"
+)
+
+// ReasonPending is for a pod that nothing is known to be wrong with.
+const ReasonPending = "Pending"
+
+// Ready reports whether Services lead to the pod.
+func Ready(pod *corev1.Pod) bool {
+	return pod != nil && pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+	})
+}
+
+// Running returns the status of the pod's container of that name, if it runs.
+func Running(pod *corev1.Pod, container string) (corev1.ContainerStatus, bool) {
+	for _, s := range pod.Status.ContainerStatuses {
+		if s.Name == container {
+			return s, s.State.Running != nil
+		}
+	}
+	return corev1.ContainerStatus{}, false
+}
+
+// Explain says why a pod's containers do not all run, in the words of the scheduler, the kubelet or the
+// container itself. It returns nil if they do.
+func Explain(pod *corev1.Pod) *status.Problem {
+	if pod.DeletionTimestamp != nil {
+		return status.Problemf("Terminating", "the pod is being deleted")
+	}
+	if pod.Status.Phase == corev1.PodFailed {
+		return status.Problemf(cmp.Or(pod.Status.Reason, "PodFailed"), "%s", cmp.Or(pod.Status.Message, "the pod has failed"))
+	}
+	for _, c := range pod.Status.Conditions {
+		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
+			return status.Problemf(cmp.Or(c.Reason, corev1.PodReasonUnschedulable), "%s", c.Message)
+		}
+	}
+	for _, s := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		if problem := explainContainer(s); problem != nil {
+			return problem
+		}
+	}
+	if pod.Status.Phase != corev1.PodRunning {
+		return status.Problemf(ReasonPending, "%s", cmp.Or(pod.Status.Message, "the pod is starting"))
+	}
+	return nil
+}
+
+func explainContainer(s corev1.ContainerStatus) *status.Problem {
+	waiting, exited := s.State.Waiting, s.State.Terminated
+	if waiting != nil && waiting.Reason == "CrashLoopBackOff" {
+		exited = s.LastTerminationState.Terminated
+	}
+	switch {
+	case exited != nil && (exited.ExitCode != 0 || waiting != nil):
+		output := strings.TrimSpace(exited.Message)
+		lastLine := output[strings.LastIndexByte(output, '\n')+1:]
+		if exited.Reason == "OOMKilled" {
+			lastLine = "it ran out of memory"
+		}
+		message := fmt.Sprintf("container %s exited with code %d: %s", s.Name, exited.ExitCode, lastLine)
+		return status.Problemf("ContainerFailed", "%s", strings.TrimSuffix(message, ": "))
+	case waiting == nil, waiting.Message == "":
+		return nil
+	case waiting.Reason == "ErrImagePull", waiting.Reason == "ImagePullBackOff":
+		return status.Problemf("ImagePullFailed", "%s", waiting.Message) // The kubelet alternates between the two.
+	default:
+		return status.Problemf(cmp.Or(waiting.Reason, ReasonPending), "%s", waiting.Message)
+	}
+}

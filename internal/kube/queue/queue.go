@@ -1,0 +1,116 @@
+// Package queue drives a sync handler. A controller supplies one function; workers, back-off and
+// metrics are written once.
+package queue
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/klog/v2"
+
+	"github.com/dbwright/dbwright/internal/kube"
+)
+
+const (
+	minBackoff = 10 * time.Millisecond
+	// syncTimeout frees a worker from an API request that hangs.
+	syncTimeout = time.Minute
+)
+
+// SyncFunc brings one resource a step closer to its spec. An error is retried with capped back-off,
+// for ever. A positive delay asks for another look at what no watch announces.
+type SyncFunc func(ctx context.Context, key cache.ObjectName) (again time.Duration, err error)
+
+// Driver calls a SyncFunc for each key that is added, never twice at once for the same key.
+type Driver struct {
+	sync    SyncFunc
+	queue   workqueue.TypedRateLimitingInterface[cache.ObjectName]
+	sources []cache.InformerSynced
+}
+
+// New returns a driver whose queue has that name in metrics.
+func New(name string, maxBackoff time.Duration, sync SyncFunc) *Driver {
+	return &Driver{sync: sync, queue: workqueue.NewTypedRateLimitingQueueWithConfig(
+		workqueue.NewTypedItemExponentialFailureRateLimiter[cache.ObjectName](minBackoff, maxBackoff),
+		workqueue.TypedRateLimitingQueueConfig[cache.ObjectName]{Name: name},
+	)}
+}
+
+// Add asks for a key to be synced.
+func (d *Driver) Add(key cache.ObjectName) { d.queue.Add(key) }
+
+// Source announces changes to objects, once reading it shows them.
+type Source[T any] interface {
+	OnChange(changed func(T)) (cache.InformerSynced, error)
+}
+
+// Watch syncs the keys of each object that changes. It serves the resource, its children and its
+// references alike: only keys differs.
+func Watch[T any](d *Driver, from Source[T], keys func(T) []cache.ObjectName) error {
+	synced, err := from.OnChange(func(obj T) {
+		for _, key := range keys(obj) {
+			d.Add(key)
+		}
+	})
+	if err == nil {
+		d.sources = append(d.sources, synced)
+	}
+	return err
+}
+
+// HasSynced reports whether every source that this driver watches has been filled.
+func (d *Driver) HasSynced() bool {
+	for _, synced := range d.sources {
+		if !synced() {
+			return false
+		}
+	}
+	return true
+}
+
+// Run works until ctx ends, and returns after the last worker does.
+func (d *Driver) Run(ctx context.Context, workers int) {
+	var group sync.WaitGroup
+	for range workers {
+		group.Go(func() {
+			for d.next(ctx) {
+			}
+		})
+	}
+	<-ctx.Done()
+	d.queue.ShutDown()
+	group.Wait()
+}
+
+func (d *Driver) next(ctx context.Context) bool {
+	key, closed := d.queue.Get()
+	if closed {
+		return false
+	}
+	defer d.queue.Done(key)
+	if ctx.Err() != nil {
+		return false
+	}
+
+	logger := klog.FromContext(ctx).WithValues("resource", key.String())
+	syncCtx, cancel := context.WithTimeout(klog.NewContext(ctx, logger), syncTimeout)
+	defer cancel()
+	again, err := d.sync(syncCtx, key)
+	if again > 0 {
+		d.queue.AddAfter(key, again)
+	}
+	if err == nil {
+		d.queue.Forget(key)
+		return true
+	}
+	d.queue.AddRateLimited(key)
+	if kube.IsStale(err) || ctx.Err() != nil {
+		logger.V(3).Info("Deciding afresh", "cause", err)
+	} else {
+		logger.Error(err, "Sync failed; retrying")
+	}
+	return true
+}

@@ -1,0 +1,92 @@
+package status
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/record"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/naming"
+)
+
+// Ready is the condition that sums up every kind.
+const Ready = "Ready"
+
+// Conditions returns the report as conditions, with the transition times of the previous ones.
+func (r *Report) Conditions(previous []metav1.Condition, generation int64) []metav1.Condition {
+	next := slices.DeleteFunc(slices.Clone(previous), func(c metav1.Condition) bool {
+		return meta.FindStatusCondition(r.conditions, c.Type) == nil
+	})
+	for _, condition := range r.conditions {
+		condition.ObservedGeneration = generation
+		meta.SetStatusCondition(&next, condition)
+	}
+	return next
+}
+
+// Conclude adds the Ready condition: false for the first part that blocks, and else as health says.
+func (r *Report) Conclude(health error) {
+	if r.Blocker != nil {
+		health = r.Blocker
+	}
+	r.Add(Ready, health)
+}
+
+// Client is the part of a generated client that writes status.
+type Client[T kube.Object] interface {
+	UpdateStatus(ctx context.Context, obj T, options metav1.UpdateOptions) (T, error)
+}
+
+// Write stores next's status unless it equals that of seen. It is a compare-and-swap: it conflicts if
+// the resource has changed since seen was read.
+func Write[T kube.Object](ctx context.Context, kind *apply.Kind[T], client Client[T], seen, next T) error {
+	if equality.Semantic.DeepEqual(seen, next) {
+		return nil
+	}
+	written, err := client.UpdateStatus(ctx, next, metav1.UpdateOptions{FieldManager: naming.Product})
+	switch {
+	case apierrors.IsNotFound(err):
+		return kube.ErrStale
+	case err != nil:
+		return fmt.Errorf("writing status: %w", err)
+	}
+	kind.Remember(written)
+	return nil
+}
+
+// Announce records an event for each condition that has gone wrong in a new way, and for a change of
+// readiness. It is silent about a resource that is still on its way to being Ready.
+func Announce(recorder record.EventRecorder, resource runtime.Object, previous, current []metav1.Condition) {
+	for _, now := range current {
+		was := meta.FindStatusCondition(previous, now.Type)
+		wasTrue, isTrue := was != nil && was.Status == metav1.ConditionTrue, now.Status == metav1.ConditionTrue
+		switch {
+		case now.Type == Ready && isTrue && !wasTrue:
+			recorder.Event(resource, corev1.EventTypeNormal, Ready, "The resource is ready")
+		case isTrue, now.Type != Ready && now.Reason == ReasonWaiting, was != nil && was.Reason == now.Reason:
+		case now.Type != Ready, len(current) == 1:
+			recorder.Event(resource, corev1.EventTypeWarning, now.Reason, now.Message)
+		case wasTrue && was.ObservedGeneration == now.ObservedGeneration:
+			recorder.Event(resource, corev1.EventTypeWarning, "NotReady", now.Message)
+		}
+	}
+}
+
+// AnnounceSynced records that a pass has changed objects, or has found a new spec in need of no change.
+func AnnounceSynced(recorder record.EventRecorder, resource runtime.Object, owner apply.Owner, newSpec bool) {
+	if applied := owner.Applied(); len(applied) > 0 {
+		recorder.Event(resource, corev1.EventTypeNormal, ReasonSynced, "Applied "+strings.Join(applied, ", "))
+	} else if newSpec {
+		recorder.Event(resource, corev1.EventTypeNormal, ReasonSynced, "Acted on the changed spec")
+	}
+}

@@ -1,0 +1,106 @@
+// Package tasks keeps outside I/O off the workers, so that a dead database delays no other resource.
+package tasks
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"k8s.io/client-go/tools/cache"
+)
+
+// After a failure a task's slot stays taken, for a time that doubles between these.
+const (
+	minPause = 50 * time.Millisecond
+	maxPause = 5 * time.Second
+)
+
+// Runner runs at most one task for each name within each resource, and wakes the resource when it ends.
+// Tasks must be safe to repeat: nothing here survives a restart.
+type Runner struct {
+	timeout time.Duration
+	wake    func(cache.ObjectName)
+	running sync.WaitGroup
+
+	mu    sync.Mutex
+	slots map[cache.ObjectName]map[string]*slot
+}
+
+type slot struct {
+	cancel context.CancelFunc // It is nil while the slot is free.
+	err    error
+	pause  time.Duration
+}
+
+// NewRunner returns a runner whose tasks have that deadline.
+func NewRunner(timeout time.Duration, wake func(cache.ObjectName)) *Runner {
+	return &Runner{timeout: timeout, wake: wake, slots: map[cache.ObjectName]map[string]*slot{}}
+}
+
+// Start runs task unless its slot is taken, and returns the error of the last task to end in that slot.
+// The task inherits the values of ctx, but outlives it.
+func (r *Runner) Start(ctx context.Context, resource cache.ObjectName, name string, task func(context.Context) error) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.slots[resource] == nil {
+		r.slots[resource] = map[string]*slot{}
+	}
+	s := r.slots[resource][name]
+	if s == nil {
+		s = &slot{}
+		r.slots[resource][name] = s
+	}
+	if s.cancel == nil {
+		ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
+		r.running.Go(func() {
+			r.run(ctx, s, task)
+			r.wake(resource)
+		})
+	}
+	return s.err
+}
+
+func (r *Runner) run(ctx context.Context, s *slot, task func(context.Context) error) {
+	limited, cancel := context.WithTimeout(ctx, r.timeout)
+	err := task(limited)
+	cancel()
+	if err == nil {
+		s.pause = 0
+	} else {
+		s.pause = min(max(2*s.pause, minPause), maxPause)
+		select {
+		case <-time.After(s.pause):
+		case <-ctx.Done():
+		}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s.cancel()
+	s.cancel, s.err = nil, err
+}
+
+// Forget cancels a resource's tasks and drops their errors.
+func (r *Runner) Forget(resource cache.ObjectName) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.forget(resource)
+}
+
+func (r *Runner) forget(resource cache.ObjectName) {
+	for _, s := range r.slots[resource] {
+		if s.cancel != nil {
+			s.cancel()
+		}
+	}
+	delete(r.slots, resource)
+}
+
+// Close cancels all tasks and waits for them.
+func (r *Runner) Close() {
+	r.mu.Lock()
+	for resource := range r.slots {
+		r.forget(resource)
+	}
+	r.mu.Unlock()
+	r.running.Wait()
+}
