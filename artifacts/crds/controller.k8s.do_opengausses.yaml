@@ -76,16 +76,18 @@ spec:
                 description: Bootstrap describes the application's database.
                 properties:
                   database:
-                    description: Database is the name of the application's database.
-                      The default is app. It cannot change.
+                    description: |-
+                      Database is the name of the application's database. The default is app. It cannot
+                      change once the database exists.
                     maxLength: 63
                     type: string
                     x-kubernetes-validations:
                     - message: names one of the server's own databases
                       rule: '!(self in [''postgres'', ''template0'', ''template1''])'
                   owner:
-                    description: Owner is the ordinary account that owns the database.
-                      The default is app. It cannot change.
+                    description: |-
+                      Owner is the ordinary account that owns the database. The default is app. It cannot
+                      change once the database exists.
                     maxLength: 63
                     type: string
                     x-kubernetes-validations:
@@ -121,7 +123,8 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: must be Required, Preferred or Async
-                  rule: self.lowerAscii() in ['', 'required', 'preferred', 'async']
+                  rule: size(self) == 0 || self.lowerAscii() in ['required', 'preferred',
+                    'async']
               engine:
                 description: |-
                   Engine is the database server that the image holds: openGauss (the default) or PostgreSQL.
@@ -130,7 +133,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: must be openGauss or PostgreSQL
-                  rule: self.lowerAscii() in ['', 'opengauss', 'postgresql']
+                  rule: size(self) == 0 || self.lowerAscii() in ['opengauss', 'postgresql']
               image:
                 description: Image is the database server's image. Stock images work.
                 maxLength: 4096
@@ -143,7 +146,8 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: must be Always, Never or IfNotPresent
-                  rule: self.lowerAscii() in ['', 'always', 'never', 'ifnotpresent']
+                  rule: size(self) == 0 || self.lowerAscii() in ['always', 'never',
+                    'ifnotpresent']
               opengauss:
                 description: OpenGauss gives the number of members, and the Mycat
                   proxy in front of them.
@@ -2098,7 +2102,7 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: must be Retain or Delete
-                  rule: self.lowerAscii() in ['', 'retain', 'delete']
+                  rule: size(self) == 0 || self.lowerAscii() in ['retain', 'delete']
               resources:
                 description: Resources are the volume, CPU and memory of each member.
                 properties:
@@ -2175,6 +2179,7 @@ spec:
                         maxItems: 0
                         maxLength: 32
                         maxProperties: 0
+                        minLength: 1
                         minimum: 0
                         not:
                           enum:
@@ -2216,7 +2221,8 @@ spec:
                     type: string
                     x-kubernetes-validations:
                     - message: must be ClusterIP, NodePort or LoadBalancer
-                      rule: self.lowerAscii() in ['', 'clusterip', 'nodeport', 'loadbalancer']
+                      rule: size(self) == 0 || self.lowerAscii() in ['clusterip',
+                        'nodeport', 'loadbalancer']
                 type: object
               sharedMemory:
                 description: |-
@@ -2257,14 +2263,8 @@ spec:
             x-kubernetes-validations:
             - fieldPath: .engine
               message: 'cannot change: the engines do not read each other''s data'
-              rule: (self.?engine.orValue('').lowerAscii() == 'postgresql') == (oldSelf.?engine.orValue('').lowerAscii()
-                == 'postgresql')
-            - fieldPath: .bootstrap.database
-              message: 'cannot change: clients would be sent to a new, empty database'
-              rule: self.?bootstrap.?database.orValue('') == oldSelf.?bootstrap.?database.orValue('')
-            - fieldPath: .bootstrap.owner
-              message: 'cannot change: a new account would own none of the tables'
-              rule: self.?bootstrap.?owner.orValue('') == oldSelf.?bootstrap.?owner.orValue('')
+              rule: (has(self.engine) && self.engine.lowerAscii() == 'postgresql')
+                == (has(oldSelf.engine) && oldSelf.engine.lowerAscii() == 'postgresql')
           status:
             description: OpenGaussStatus is what the controller has seen and decided.
             properties:
@@ -2333,6 +2333,11 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              database:
+                description: Database is the name of the application's database, once
+                  it exists.
+                maxLength: 4096
+                type: string
               masterIPs:
                 description: MasterIPs holds the address of the primary's pod.
                 items:
@@ -2353,7 +2358,7 @@ spec:
                   properties:
                     message:
                       description: Message says more, in the words of whatever refused.
-                      maxLength: 32768
+                      maxLength: 4096
                       type: string
                     name:
                       description: Name is the name of its pod.
@@ -2387,6 +2392,10 @@ spec:
                 type: integer
               opengaussStatus:
                 description: State is READY or NOT-READY, and follows the Ready condition.
+                maxLength: 4096
+                type: string
+              owner:
+                description: Owner is the name of the account that owns it.
                 maxLength: 4096
                 type: string
               persistentVolumeClaimName:
@@ -2506,6 +2515,18 @@ spec:
             most 46 characters, because Services are named after it
           optionalOldSelf: true
           rule: oldSelf.hasValue() || self.metadata.name.matches('^[a-z][-a-z0-9]{0,45}$')
+        - fieldPath: .spec.bootstrap.database
+          message: 'cannot change once the data exists: clients would be sent to a
+            new, empty database'
+          rule: '!has(oldSelf.status) || !has(oldSelf.status.database) || !has(self.spec.bootstrap)
+            || !has(self.spec.bootstrap.database) || size(self.spec.bootstrap.database)
+            == 0 || self.spec.bootstrap.database == oldSelf.status.database'
+        - fieldPath: .spec.bootstrap.owner
+          message: 'cannot change once the data exists: a new account would own none
+            of the tables'
+          rule: '!has(oldSelf.status) || !has(oldSelf.status.owner) || !has(self.spec.bootstrap)
+            || !has(self.spec.bootstrap.owner) || size(self.spec.bootstrap.owner)
+            == 0 || self.spec.bootstrap.owner == oldSelf.status.owner'
     served: true
     storage: true
     subresources:

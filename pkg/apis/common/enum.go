@@ -20,7 +20,7 @@ func OneOf[T ~string](value T, choices ...T) (T, error) {
 // PullPolicy says when an image is pulled. Letter case does not matter.
 //
 // +kubebuilder:validation:MaxLength=32
-// +kubebuilder:validation:XValidation:rule="self.lowerAscii() in ['', 'always', 'never', 'ifnotpresent']",message="must be Always, Never or IfNotPresent"
+// +kubebuilder:validation:XValidation:rule="size(self) == 0 || self.lowerAscii() in ['always', 'never', 'ifnotpresent']",message="must be Always, Never or IfNotPresent"
 type PullPolicy string
 
 // Resolve returns the policy as a pod spells it, or the default.
@@ -31,7 +31,7 @@ func (p PullPolicy) Resolve() (corev1.PullPolicy, error) {
 // ServiceType says how a Service is exposed. Letter case does not matter.
 //
 // +kubebuilder:validation:MaxLength=32
-// +kubebuilder:validation:XValidation:rule="self.lowerAscii() in ['', 'clusterip', 'nodeport', 'loadbalancer']",message="must be ClusterIP, NodePort or LoadBalancer"
+// +kubebuilder:validation:XValidation:rule="size(self) == 0 || self.lowerAscii() in ['clusterip', 'nodeport', 'loadbalancer']",message="must be ClusterIP, NodePort or LoadBalancer"
 type ServiceType string
 
 // Resolve returns the type as a Service spells it, or the default.

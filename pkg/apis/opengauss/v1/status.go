@@ -51,6 +51,13 @@ type OpenGaussStatus struct {
 	// +optional
 	Replication Replication `json:"replication,omitzero"`
 
+	// Database is the name of the application's database, once it exists.
+	// +optional
+	Database string `json:"database,omitempty"`
+	// Owner is the name of the account that owns it.
+	// +optional
+	Owner string `json:"owner,omitempty"`
+
 	// Members describes each member.
 	// +optional
 	// +listType=map
@@ -141,6 +148,5 @@ type MemberStatus struct {
 	Reason string `json:"reason,omitempty"`
 	// Message says more, in the words of whatever refused.
 	// +optional
-	// +kubebuilder:validation:MaxLength=32768
 	Message string `json:"message,omitempty"`
 }

@@ -32,6 +32,8 @@ const (
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=.metadata.creationTimestamp
 // +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:validation:XValidation:rule="oldSelf.hasValue() || self.metadata.name.matches('^[a-z][-a-z0-9]{0,45}$')",optionalOldSelf=true,message="metadata.name must start with a letter, hold no dot and have at most 46 characters, because Services are named after it"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.status) || !has(oldSelf.status.database) || !has(self.spec.bootstrap) || !has(self.spec.bootstrap.database) || size(self.spec.bootstrap.database) == 0 || self.spec.bootstrap.database == oldSelf.status.database",fieldPath=".spec.bootstrap.database",message="cannot change once the data exists: clients would be sent to a new, empty database"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.status) || !has(oldSelf.status.owner) || !has(self.spec.bootstrap) || !has(self.spec.bootstrap.owner) || size(self.spec.bootstrap.owner) == 0 || self.spec.bootstrap.owner == oldSelf.status.owner",fieldPath=".spec.bootstrap.owner",message="cannot change once the data exists: a new account would own none of the tables"
 type OpenGauss struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -54,9 +56,7 @@ type OpenGaussList struct {
 
 // OpenGaussSpec is the cluster that the user wants.
 //
-// +kubebuilder:validation:XValidation:rule="(self.?engine.orValue('').lowerAscii() == 'postgresql') == (oldSelf.?engine.orValue('').lowerAscii() == 'postgresql')",fieldPath=".engine",message="cannot change: the engines do not read each other's data"
-// +kubebuilder:validation:XValidation:rule="self.?bootstrap.?database.orValue('') == oldSelf.?bootstrap.?database.orValue('')",fieldPath=".bootstrap.database",message="cannot change: clients would be sent to a new, empty database"
-// +kubebuilder:validation:XValidation:rule="self.?bootstrap.?owner.orValue('') == oldSelf.?bootstrap.?owner.orValue('')",fieldPath=".bootstrap.owner",message="cannot change: a new account would own none of the tables"
+// +kubebuilder:validation:XValidation:rule="(has(self.engine) && self.engine.lowerAscii() == 'postgresql') == (has(oldSelf.engine) && oldSelf.engine.lowerAscii() == 'postgresql')",fieldPath=".engine",message="cannot change: the engines do not read each other's data"
 type OpenGaussSpec struct {
 	// Engine is the database server that the image holds: openGauss (the default) or PostgreSQL.
 	// It cannot change.
@@ -131,6 +131,8 @@ type Resources struct {
 // Requests are what one member is guaranteed.
 type Requests struct {
 	// Storage is the size of each member's volume. It can grow but not shrink.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MinLength=1
 	Storage common.Bytes `json:"storage"`
 
 	Compute `json:",inline"`
@@ -219,13 +221,15 @@ type UnusedResources struct {
 
 // Bootstrap describes the database that a new cluster starts with.
 type Bootstrap struct {
-	// Database is the name of the application's database. The default is app. It cannot change.
+	// Database is the name of the application's database. The default is app. It cannot
+	// change once the database exists.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule="!(self in ['postgres', 'template0', 'template1'])",message="names one of the server's own databases"
 	Database string `json:"database,omitempty"`
 
-	// Owner is the ordinary account that owns the database. The default is app. It cannot change.
+	// Owner is the ordinary account that owns the database. The default is app. It cannot
+	// change once the database exists.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule="!self.matches('^(postgres|omm|public|none|pg_.*|dbwright_.*)$')",message="is a reserved name; the owner is an ordinary account"
@@ -243,7 +247,7 @@ type Bootstrap struct {
 // Engine is a database server. Letter case does not matter.
 //
 // +kubebuilder:validation:MaxLength=32
-// +kubebuilder:validation:XValidation:rule="self.lowerAscii() in ['', 'opengauss', 'postgresql']",message="must be openGauss or PostgreSQL"
+// +kubebuilder:validation:XValidation:rule="size(self) == 0 || self.lowerAscii() in ['opengauss', 'postgresql']",message="must be openGauss or PostgreSQL"
 type Engine string
 
 // The engines.
@@ -255,7 +259,7 @@ const (
 // Durability is a policy for commits when standbys are missing. Letter case does not matter.
 //
 // +kubebuilder:validation:MaxLength=32
-// +kubebuilder:validation:XValidation:rule="self.lowerAscii() in ['', 'required', 'preferred', 'async']",message="must be Required, Preferred or Async"
+// +kubebuilder:validation:XValidation:rule="size(self) == 0 || self.lowerAscii() in ['required', 'preferred', 'async']",message="must be Required, Preferred or Async"
 type Durability string
 
 // The durability policies.
@@ -268,7 +272,7 @@ const (
 // ReclaimPolicy is the fate of a volume whose member has gone. Letter case does not matter.
 //
 // +kubebuilder:validation:MaxLength=32
-// +kubebuilder:validation:XValidation:rule="self.lowerAscii() in ['', 'retain', 'delete']",message="must be Retain or Delete"
+// +kubebuilder:validation:XValidation:rule="size(self) == 0 || self.lowerAscii() in ['retain', 'delete']",message="must be Retain or Delete"
 type ReclaimPolicy string
 
 // The reclaim policies.

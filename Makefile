@@ -1,0 +1,37 @@
+VERSION ?= dev
+# Every target uses the shipped build settings, so that they all share one build cache.
+export CGO_ENABLED = 0
+MODULES = . hack/localcluster hack/tools
+
+.PHONY: help build generate verify lint test test-unit test-e2e bench demo
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build the controller and the agent into bin/
+	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ ./cmd/...
+
+generate: ## Regenerate clients and CRDs from the types in pkg/apis
+	hack/update-codegen
+
+verify: ## Check that generated files and go.mod are up to date
+	hack/verify-codegen
+	for module in $(MODULES); do go -C $$module mod tidy -diff || exit; done
+
+lint: ## Run go vet, golangci-lint and shellcheck on all code
+	hack/lint $(MODULES)
+
+test: test-unit test-e2e ## Run the unit and end-to-end tests
+
+test-unit: ## Run the unit tests, which need only Go
+	go test ./...
+	go -C hack/localcluster test ./...
+
+test-e2e: ## Run the end-to-end tests in a local cluster of their own; ARGS go to go test
+	hack/in-test-cluster go test -tags e2e -count=1 -parallel 4 -timeout 25m ./test/e2e $(ARGS)
+
+bench: ## Measure the time from apply to Ready, and the agent's idle memory
+	hack/in-test-cluster go test -tags e2e -run '^$$' -bench . -benchtime 10x ./test/bench
+
+demo: ## Start the local cluster and run a replicated PostgreSQL in it
+	@hack/demo

@@ -1,0 +1,77 @@
+// Command dbwright is the operator. This package holds only its flags and wiring.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"k8s.io/component-base/cli"
+	logsapi "k8s.io/component-base/logs/api/v1"
+	_ "k8s.io/component-base/logs/json/register" // It adds --logging-format=json.
+	"k8s.io/klog/v2"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/manager"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	"github.com/dbwright/dbwright/pkg/controller/opengauss"
+)
+
+// version is set by the linker.
+var version = "dev"
+
+func main() { os.Exit(cli.Run(newCommand())) }
+
+func newCommand() *cobra.Command {
+	var o options
+	logging := logsapi.NewLoggingConfiguration()
+	command := &cobra.Command{
+		Use:     "dbwright",
+		Short:   "The Kubernetes operator for replicated SQL databases",
+		Version: version,
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := logsapi.ValidateAndApply(logging, nil); err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGTERM, syscall.SIGINT)
+			context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+			return run(ctx, o)
+		},
+	}
+	o.addFlags(command.Flags())
+	logsapi.AddFlags(logging, command.Flags())
+	return command
+}
+
+func run(ctx context.Context, o options) error {
+	if err := o.validate(); err != nil {
+		return err
+	}
+	config, home, err := o.connection()
+	if err != nil {
+		return err
+	}
+	clients, err := kube.NewClients(config)
+	if err != nil {
+		return err
+	}
+	dial := o.dialer(config, clients.Kube)
+	selected, err := o.selected([]manager.Definition{{
+		Name:     opengauss.Name,
+		Resource: v1.OpenGaussResource,
+		New: func(env *kube.Env) (manager.Controller, error) {
+			return opengauss.New(env, opengauss.Options{AgentImage: o.agentImage, Dial: dial})
+		},
+	}})
+	if err != nil {
+		return err
+	}
+
+	klog.InfoS("Starting", "version", version, "server", config.Host, "namespace", o.namespace)
+	defer klog.InfoS("Stopped")
+	env := kube.NewEnv(clients, kube.NewRecorder(ctx, clients.Kube), o.namespace)
+	return manager.Run(ctx, env, manager.Options{Workers: o.workers, Address: o.address, Lease: o.lease(home)}, selected...)
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/dbwright/dbwright/internal/kube/manager"
+	"github.com/dbwright/dbwright/internal/kube/pods"
+	"github.com/dbwright/dbwright/internal/naming"
+)
+
+// The values of --pod-access.
+const (
+	accessAuto        = "auto"
+	accessDirect      = "direct"
+	accessPortForward = "port-forward"
+)
+
+type options struct {
+	kubeconfig, master string
+	namespace          string
+	controllers        []string
+	workers            int
+	agentImage         string
+	podAccess          string
+	address            string
+
+	leaderElect               bool
+	leaseNamespace, leaseName string
+}
+
+func (o *options) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&o.kubeconfig, "kubeconfig", "", "Path of a kubeconfig. The default is $KUBECONFIG, then ~/.kube/config, then the pod's service account.")
+	flags.StringVar(&o.master, "master", "", "Address of the API server, in place of the kubeconfig's.")
+	flags.StringVar(&o.namespace, "namespace", "", "The only namespace to serve. The default is all.")
+	flags.StringSliceVar(&o.controllers, "controllers", []string{"*"}, "Controllers to run: NAME enables one, -NAME disables one, and * enables the rest.")
+	flags.IntVar(&o.workers, "workers", 8, "Resources that each controller syncs at once.")
+	flags.StringVar(&o.agentImage, "agent-image", naming.Product+":"+version, "Image from which database pods copy the agent.")
+	flags.StringVar(&o.podAccess, "pod-access", accessAuto, "How to reach pods: direct, port-forward, or auto, which is direct only inside a cluster.")
+	flags.StringVar(&o.address, "http-address", ":8080", "Address for /healthz, /readyz and /metrics. Empty serves none.")
+	flags.BoolVar(&o.leaderElect, "leader-elect", true, "Work only while holding a lease, so that several replicas can run.")
+	flags.StringVar(&o.leaseNamespace, "leader-elect-resource-namespace", "", "Namespace of the lease. The default is --namespace, then the pod's or the kubeconfig's.")
+	flags.StringVar(&o.leaseName, "leader-elect-resource-name", naming.Product, "Name of the lease.")
+}
+
+func (o options) validate() error {
+	switch {
+	case o.workers < 1:
+		return errors.New("--workers must be at least 1")
+	case o.leaderElect && o.leaseName == "":
+		return errors.New("--leader-elect-resource-name must not be empty")
+	case !slices.Contains([]string{accessAuto, accessDirect, accessPortForward}, o.podAccess):
+		return fmt.Errorf("--pod-access must be auto, direct or port-forward, not %q", o.podAccess)
+	}
+	return nil
+}
+
+// connection returns the way to the API server, and the namespace of the pod or of the kubeconfig.
+func (o options) connection() (*rest.Config, string, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = o.kubeconfig
+	var overrides clientcmd.ConfigOverrides
+	overrides.ClusterInfo.Server = o.master
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &overrides)
+	config, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		err = errors.New("no cluster is configured: give --kubeconfig or --master, or set KUBECONFIG")
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	config.UserAgent = naming.Product + "/" + version
+	home, _, err := loader.Namespace()
+	return config, home, err
+}
+
+func (o options) dialer(config *rest.Config, client kubernetes.Interface) pods.Dialer {
+	_, outside := rest.InClusterConfig()
+	if o.podAccess == accessDirect || o.podAccess == accessAuto && outside == nil {
+		return pods.Direct
+	}
+	return pods.PortForward(config, client)
+}
+
+func (o options) lease(home string) cache.ObjectName {
+	if !o.leaderElect {
+		return cache.ObjectName{}
+	}
+	return cache.NewObjectName(cmp.Or(o.leaseNamespace, o.namespace, home), o.leaseName)
+}
+
+// selected returns the controllers that --controllers enables.
+func (o options) selected(all []manager.Definition) ([]manager.Definition, error) {
+	var known []string
+	var enabled []manager.Definition
+	for _, d := range all {
+		known = append(known, d.Name)
+		if slices.Contains(o.controllers, d.Name) || slices.Contains(o.controllers, "*") && !slices.Contains(o.controllers, "-"+d.Name) {
+			enabled = append(enabled, d)
+		}
+	}
+	for _, name := range o.controllers {
+		if name != "*" && !slices.Contains(known, strings.TrimPrefix(name, "-")) {
+			return nil, fmt.Errorf("--controllers: there is no controller %q; choose from: %s", name, strings.Join(known, ", "))
+		}
+	}
+	return enabled, nil
+}

@@ -1,0 +1,135 @@
+// Package opengauss is the controller of OpenGauss resources. sync.go is its table of contents.
+package opengauss
+
+import (
+	"context"
+	"errors"
+	"net"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/pods"
+	"github.com/dbwright/dbwright/internal/kube/queue"
+	"github.com/dbwright/dbwright/internal/kube/refs"
+	"github.com/dbwright/dbwright/internal/kube/tasks"
+	"github.com/dbwright/dbwright/internal/kube/volumes"
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/internal/pki"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+// Name identifies the controller in flags, logs and metrics.
+const Name = "opengauss"
+
+const (
+	maxBackoff   = 15 * time.Second
+	orderTimeout = 10 * time.Second
+	bySecret     = "secret"
+)
+
+// Options configure the controller.
+type Options struct {
+	// AgentImage holds dbwright-agent on its PATH.
+	AgentImage string
+	Dial       pods.Dialer
+}
+
+// Controller runs the database clusters of OpenGauss resources.
+type Controller struct {
+	env        *kube.Env
+	agentImage string
+	queue      *queue.Driver
+	agents     *agents
+	orders     *tasks.Runner
+
+	clusters     *apply.Kind[*v1.OpenGauss]
+	statefulSets *apply.Kind[*appsv1.StatefulSet]
+	pods         *apply.Kind[*corev1.Pod]
+	services     *apply.Kind[*corev1.Service]
+	configMaps   *apply.Kind[*corev1.ConfigMap]
+	secrets      *apply.Kind[*corev1.Secret]
+	budgets      *apply.Kind[*policyv1.PodDisruptionBudget]
+	claims       volumes.Claims
+	userSecrets  *refs.Secrets
+	refusals     *pods.Refusals
+}
+
+// New builds the controller, and asks env for the informers that it needs.
+func New(env *kube.Env, options Options) (*Controller, error) {
+	core, cached, coreKind := env.Kube.CoreV1(), env.Owned.Core().V1(), corev1.SchemeGroupVersion.WithKind
+	clusters := env.Resources.OpenGauss().V1().OpenGausses().TypedInformer()
+	c := &Controller{
+		env:        env,
+		agentImage: options.AgentImage,
+		clusters:   apply.NewKind(v1.OpenGaussKind, clusters, env.Dbwright.OpenGaussV1().OpenGausses),
+		statefulSets: apply.NewKind(appsv1.SchemeGroupVersion.WithKind("StatefulSet"),
+			env.Owned.Apps().V1().StatefulSets().TypedInformer(), env.Kube.AppsV1().StatefulSets),
+		budgets: apply.NewKind(policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"),
+			env.Owned.Policy().V1().PodDisruptionBudgets().TypedInformer(), env.Kube.PolicyV1().PodDisruptionBudgets),
+		pods:        apply.NewKind(coreKind("Pod"), cached.Pods().TypedInformer(), core.Pods),
+		services:    apply.NewKind(coreKind("Service"), cached.Services().TypedInformer(), core.Services),
+		configMaps:  apply.NewKind(coreKind("ConfigMap"), cached.ConfigMaps().TypedInformer(), core.ConfigMaps),
+		secrets:     apply.NewKind(coreKind("Secret"), cached.Secrets().TypedInformer(), core.Secrets),
+		claims:      volumes.NewClaims(env),
+		userSecrets: refs.NewSecrets(env),
+		refusals:    pods.NewRefusals(env),
+	}
+	c.queue = queue.New(Name, maxBackoff, c.sync)
+	c.orders = tasks.NewRunner(orderTimeout, c.queue.Add)
+	c.agents = newAgents(c.queue.Add, func(pod *corev1.Pod, authority *pki.Authority) agentClient {
+		dial := func(ctx context.Context) (net.Conn, error) { return options.Dial(ctx, pod, api.ControlPort) }
+		return api.NewClient(dial, authority.ClientTLS(api.ControllerName))
+	})
+
+	return c, errors.Join(
+		clusters.AddTypedIndexers(cache.TypedIndexers[*v1.OpenGauss]{bySecret: secretsOf}),
+		queue.Watch(c.queue, c.clusters, queue.Itself),
+		queue.Watch(c.queue, c.statefulSets, labelled),
+		queue.Watch(c.queue, c.pods, labelled),
+		queue.Watch(c.queue, c.services, labelled),
+		queue.Watch(c.queue, c.configMaps, labelled),
+		queue.Watch(c.queue, c.secrets, labelled),
+		queue.Watch(c.queue, c.budgets, labelled),
+		queue.Watch(c.queue, c.claims, labelled),
+		queue.Watch(c.queue, c.userSecrets, queue.Referring(clusters, bySecret)),
+		// A StatefulSet has the name of its resource.
+		queue.Watch(c.queue, c.refusals, func(set cache.ObjectName) []cache.ObjectName { return []cache.ObjectName{set} }),
+	)
+}
+
+// HasSynced reports whether the controller's caches have been filled.
+func (c *Controller) HasSynced() bool { return c.queue.HasSynced() }
+
+// Run works until ctx ends, and returns when its workers, tasks and watches have stopped.
+func (c *Controller) Run(ctx context.Context, workers int) {
+	defer c.agents.close()
+	defer c.orders.Close()
+	c.queue.Run(ctx, workers)
+}
+
+// labelled goes by label and not by owner, since pods, claims and kept Secrets do not name the resource
+// as theirs.
+func labelled[T kube.Object](obj T) []cache.ObjectName {
+	if name := obj.GetLabels()[naming.OpenGaussLabel]; name != "" {
+		return []cache.ObjectName{cache.NewObjectName(obj.GetNamespace(), name)}
+	}
+	return nil
+}
+
+// secretsOf lists the Secrets that a user may supply.
+func secretsOf(og *v1.OpenGauss) ([]string, error) {
+	var keys []string
+	for _, name := range []string{naming.OpenGauss{Name: og.Name}.Credentials(), og.Spec.Credentials.SecretName, og.Spec.TLS.SecretName} {
+		if name != "" {
+			keys = append(keys, cache.NewObjectName(og.Namespace, name).String())
+		}
+	}
+	return keys, nil
+}

@@ -1,0 +1,140 @@
+package opengauss
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
+)
+
+const (
+	reasonSecretMissing = "SecretMissing"
+	reasonSecretInvalid = "SecretInvalid"
+
+	maxNameBytes     = 63
+	maxPasswordBytes = 1024
+)
+
+var (
+	reservedOwner    = regexp.MustCompile(`^(postgres|omm|public|none|pg_.*|dbwright_.*)$`)
+	reservedDatabase = regexp.MustCompile(`^(postgres|template0|template1)$`)
+)
+
+// syncCredentials settles the owner's account and publishes it. The password comes from the Secret
+// that the spec names, else from NAME-credentials whoever wrote it, and only else is it generated.
+func (p *pass) syncCredentials(ctx context.Context) error {
+	published := p.model.Names.Credentials()
+	given, err := p.givenCredentials(ctx)
+	if err != nil {
+		return err
+	}
+	if given != nil && given.Name == published {
+		account, err := p.accountFrom(given, true)
+		if err == nil {
+			p.setAccount(account, given)
+		}
+		return err // The user's own Secret is never written.
+	}
+
+	live, err := p.secrets.Owned(ctx, p.keeper, published)
+	if _, foreign := errors.AsType[*apply.ForeignError](err); foreign && given == nil {
+		return kube.ErrStale // The user has just made it.
+	} else if err != nil {
+		return err
+	}
+	account, err := p.accountFrom(cmp.Or(given, live, &corev1.Secret{}), given != nil)
+	if err != nil {
+		return err
+	}
+	want := resources.Credentials(p.model, account)
+	if live != nil {
+		want.ResourceVersion = live.ResourceVersion // Never overwrite a password that we have not seen.
+	}
+	if live, err = p.secrets.ApplyOver(ctx, p.keeper, live, want); err != nil {
+		return err
+	}
+	p.setAccount(account, live)
+	return nil
+}
+
+// givenCredentials returns the Secret that the user has brought, or nil.
+func (p *pass) givenCredentials(ctx context.Context) (*corev1.Secret, error) {
+	named, published := p.og.Spec.Credentials.SecretName, p.model.Names.Credentials()
+	name := cmp.Or(named, published)
+	if own := p.secrets.Cached(p.og.Namespace, name); name == published && own != nil && p.keeper.Owns(own) {
+		return nil, nil
+	}
+	secret, err := p.userSecrets.Get(ctx, p.og.Namespace, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case secret == nil && named != "":
+		return nil, status.Problemf(reasonSecretMissing, "spec.credentials.secretName: Secret %s does not exist", named)
+	case secret == nil, name == published && p.keeper.Owns(secret):
+		return nil, nil
+	}
+	return secret, nil
+}
+
+// accountFrom reads an account. In our own Secret a name that disagrees is drift, and a missing password
+// is generated. In a user's, either is an error.
+func (p *pass) accountFrom(secret *corev1.Secret, users bool) (api.Account, error) {
+	var errs []error
+	invalid := func(key, format string, args ...any) {
+		errs = append(errs, status.Problemf(reasonSecretInvalid, "Secret %s: %s %s", secret.Name, key, fmt.Sprintf(format, args...)))
+	}
+	name := func(key, settled string, reserved *regexp.Regexp) string {
+		written := strings.TrimSpace(string(secret.Data[key]))
+		name := cmp.Or(settled, written, v1.DefaultAccountName)
+		switch {
+		case users && written != "" && written != name:
+			invalid(key, "is %q, but the cluster's is %q", written, name)
+		case reserved.MatchString(name):
+			invalid(key, "%q is reserved for the server's own use", name)
+		case len(name) > maxNameBytes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+			invalid(key, "must be at most %d bytes of printable text", maxNameBytes)
+		}
+		return name
+	}
+	bootstrap := p.og.Spec.Bootstrap
+	account := api.Account{
+		Owner:    name(resources.UsernameKey, cmp.Or(bootstrap.Owner, p.og.Status.Owner), reservedOwner),
+		Database: name(resources.DatabaseKey, cmp.Or(bootstrap.Database, p.og.Status.Database), reservedDatabase),
+		Password: string(secret.Data[resources.PasswordKey]),
+	}
+	switch password := account.Password; {
+	case password == "" && users:
+		invalid(resources.PasswordKey, "is missing")
+	case password == "":
+		account.Password = rand.Text()
+	case len(password) > maxPasswordBytes || !utf8.ValidString(password) || strings.ContainsRune(password, 0):
+		invalid(resources.PasswordKey, "must be at most %d bytes of text", maxPasswordBytes)
+	}
+	return account, errors.Join(errs...)
+}
+
+// setAccount readies an account for the primary. It takes the Secret that stores it, because a server
+// must never hold a password that no Secret does.
+func (p *pass) setAccount(account api.Account, stored *corev1.Secret) {
+	if p.og.Status.Replication.SystemID == "" {
+		account.SQL = p.og.Spec.Bootstrap.SQL
+	}
+	inputs := fmt.Appendf(nil, "%s %s %q %q %q", stored.UID, stored.ResourceVersion, account.Owner, account.Database, account.SQL)
+	account.Version = fmt.Sprintf("%.12x", sha256.Sum256(inputs))
+	p.account = account
+}

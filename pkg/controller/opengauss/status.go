@@ -1,0 +1,67 @@
+package opengauss
+
+import (
+	"cmp"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+// nextStatus decides the next record, describes the members, and concludes the report.
+func (p *pass) nextStatus() v1.OpenGaussStatus {
+	record, undecided := p.cluster.Next()
+	names := p.model.Names
+	next := v1.OpenGaussStatus{
+		Primary:             record.Primary,
+		Replication:         record.Replication,
+		Database:            p.og.Status.Database,
+		Owner:               p.og.Status.Owner,
+		Selector:            labels.Set(names.RoleLabels(string(api.Standby))).String(),
+		MasterStatefulset:   names.StatefulSet(),
+		ReplicasStatefulset: names.StatefulSet(),
+		ReadyMycat:          "0",
+	}
+	if record.SystemID != "" {
+		next.Database, next.Owner = cmp.Or(next.Database, p.account.Database), cmp.Or(next.Owner, p.account.Owner)
+	}
+	if record.Primary != "" {
+		next.PersistentVolumeClaimName = names.Claim(record.Primary)
+	}
+
+	var unready []memberProblem
+	ready := map[api.Role]int{}
+	for i, m := range p.members {
+		if i >= p.cluster.Size() && m.pod == nil {
+			continue
+		}
+		role, addresses := api.Role(""), new([]string)
+		if m.Name == record.Primary {
+			role, addresses = api.Primary, &next.MasterIPs
+		} else if record.Primary != "" {
+			role, addresses = api.Standby, &next.ReplicasIPs
+		}
+		if m.Address != "" {
+			*addresses = append(*addresses, m.Address)
+		}
+		if role == api.Standby && m.pod != nil {
+			next.Standbys++
+		}
+		described := v1.MemberStatus{Name: m.Name, Role: string(role), Ready: true}
+		if problem := p.diagnose(m); problem == nil {
+			ready[role]++
+		} else {
+			described.Ready, described.Reason, described.Message = false, problem.Reason, status.Clip(problem.Message)
+			if i <= p.model.Standbys {
+				unready = append(unready, memberProblem{m.Name, problem})
+			}
+		}
+		next.Members = append(next.Members, described)
+	}
+	next.ReadyMaster, next.ReadyReplicas = strconv.Itoa(ready[api.Primary]), strconv.Itoa(ready[api.Standby])
+	p.report.Conclude(p.health(record, undecided, unready, len(next.Members)))
+	return next
+}

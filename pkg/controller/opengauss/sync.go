@@ -1,0 +1,121 @@
+package opengauss
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/failover"
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/pki"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
+)
+
+// sync takes one resource a step further. Every way that a pass can go is visible here.
+func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Duration, error) {
+	og := c.clusters.Cached(key.Namespace, key.Name)
+	if og == nil || og.DeletionTimestamp != nil {
+		c.agents.forget(key)
+		c.orders.Forget(key)
+		if og == nil {
+			return 0, nil
+		}
+		return 0, c.newPass(og).reclaim(ctx) // The garbage collector removes all but the data.
+	}
+
+	p := c.newPass(og)
+	if refusal := p.admit(ctx); refusal != nil {
+		p.report.Conclude(refusal)
+		return p.finish(ctx, p.og.Status)
+	}
+	p.report.Run(ctx,
+		status.Part{Condition: v1.ConditionCredentialsReady, Sync: p.syncCredentials},
+		status.Part{Condition: v1.ConditionCertificatesReady, Sync: p.syncCertificates},
+	)
+	p.observe(ctx) // It reads caches and the agents' last reports, so it cannot block.
+	p.report.Run(ctx,
+		status.Part{Condition: v1.ConditionStorageReady, Sync: p.syncClaims},
+		status.Part{Condition: v1.ConditionWorkloadReady, Sync: p.syncWorkload},
+	)
+	if p.connecting {
+		// To act now would take a member for dead that has merely not been asked. Its answer wakes us.
+		status.AnnounceSynced(c.env.Recorder, og, p.owner, false)
+		return p.report.Again, p.report.Err
+	}
+	p.report.Run(ctx,
+		status.Part{Condition: v1.ConditionServicesReady, Sync: p.syncRouting},
+		status.Part{Condition: v1.ConditionPodsCurrent, Sync: p.syncPods},
+	)
+	p.declineMycat()
+
+	// Orders come from the stored record. The next one has effect once finish has stored it.
+	p.sendOrders(ctx)
+	return p.finish(ctx, p.nextStatus())
+}
+
+// pass is the state of one sync. Each part leaves here what later ones need.
+type pass struct {
+	*Controller
+	key    cache.ObjectName
+	og     *v1.OpenGauss
+	model  resources.Model
+	report status.Report
+	// invalid is set if the model must not be built from.
+	invalid error
+	// owner writes what goes with the resource, and keeper what outlives it.
+	owner, keeper apply.Owner
+
+	account     api.Account
+	authority   *pki.Authority
+	serverTrust []byte
+
+	set     *appsv1.StatefulSet
+	members []member
+	cluster failover.Cluster
+	// connecting means that some agent has not yet had the chance to answer.
+	connecting bool
+	// claimed is the number of members, from the first, whose claims a pod may be given.
+	claimed int
+}
+
+func (c *Controller) newPass(og *v1.OpenGauss) *pass {
+	model, errs := resources.FromResource(og, c.agentImage)
+	owner := apply.OwnerOf(og, v1.OpenGaussKind)
+	p := &pass{Controller: c, key: cache.MetaObjectToName(og), og: og, model: model, owner: owner, keeper: owner.Keeping(model.Names.Labels())}
+	if len(errs) > 0 {
+		p.invalid = status.Problemf(status.ReasonInvalidSpec, "%v", errs.ToAggregate())
+	}
+	if set := c.statefulSets.Cached(og.Namespace, model.Names.StatefulSet()); set != nil && owner.Owns(set) {
+		p.set = set
+	}
+	return p
+}
+
+// finish writes the status, also after a failure, which is when users read it.
+func (p *pass) finish(ctx context.Context, computed v1.OpenGaussStatus) (time.Duration, error) {
+	next := p.og.DeepCopy()
+	next.Status = computed
+	next.Status.ObservedGeneration = next.Generation
+	next.Status.Conditions = p.report.Conditions(p.og.Status.Conditions, next.Generation)
+	next.Status.State = v1.StateReady
+	if p.report.Blocker != nil {
+		next.Status.State = v1.StateNotReady
+	}
+
+	var err error
+	var newSpec bool
+	if !p.report.Stale {
+		if err = status.Write(ctx, p.clusters, p.env.Dbwright.OpenGaussV1().OpenGausses(next.Namespace), p.og, next); err == nil {
+			status.Announce(p.env.Recorder, next, p.og.Status.Conditions, next.Status.Conditions)
+			newSpec = p.members != nil && p.invalid == nil && p.og.Status.ObservedGeneration != next.Generation
+		}
+	}
+	status.AnnounceSynced(p.env.Recorder, next, p.owner, newSpec)
+	return p.report.Again, errors.Join(p.report.Err, err)
+}

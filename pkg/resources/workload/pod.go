@@ -1,0 +1,98 @@
+// Package workload builds what the workloads of all kinds share. Like every builder it uses no client,
+// clock or randomness: equal input must give an equal hash.
+package workload
+
+import (
+	"cmp"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/dbwright/dbwright/pkg/apis/common"
+)
+
+// PodTemplate lays a user's settings over a workload's own containers and volumes. Unless the settings
+// say otherwise, the pods run as user, pass the restricted profile and spread over nodes and zones.
+func PodTemplate(spec corev1.PodSpec, selector labels.Set, user int64, settings common.PodSettings) corev1.PodTemplateSpec {
+	settings, spec = *settings.DeepCopy(), *spec.DeepCopy()
+	spec.NodeSelector = settings.NodeSelector
+	spec.Affinity = antiAffinity(settings.Affinity, selector)
+	spec.Tolerations = settings.Tolerations
+	spec.TopologySpreadConstraints = spread(settings.TopologySpreadConstraints, selector)
+	spec.PriorityClassName = settings.PriorityClassName
+	spec.SchedulerName = settings.SchedulerName
+	spec.ImagePullSecrets = settings.ImagePullSecrets
+	spec.ServiceAccountName = settings.ServiceAccountName
+	spec.AutomountServiceAccountToken = new(false)
+	spec.EnableServiceLinks = new(false)
+	spec.SecurityContext = podSecurity(settings.SecurityContext, user)
+	for _, containers := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
+		for i := range containers {
+			containers[i].SecurityContext = containerSecurity(settings.ContainerSecurityContext)
+			containers[i].TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
+		}
+	}
+	return corev1.PodTemplateSpec{ObjectMeta: Decorate(metav1.ObjectMeta{Labels: selector}, settings.Metadata), Spec: spec}
+}
+
+// Decorate adds a user's labels and annotations to ours, which win.
+func Decorate(own metav1.ObjectMeta, added common.Metadata) metav1.ObjectMeta {
+	own.Labels = labels.Merge(added.Labels, own.Labels)
+	own.Annotations = labels.Merge(added.Annotations, own.Annotations)
+	return own
+}
+
+// spread prefers rather than requires, so that a cluster with one node or no zones still runs every pod.
+func spread(constraints []corev1.TopologySpreadConstraint, selector labels.Set) []corev1.TopologySpreadConstraint {
+	if len(constraints) == 0 {
+		for _, key := range []string{corev1.LabelHostname, corev1.LabelTopologyZone} {
+			constraints = append(constraints, corev1.TopologySpreadConstraint{MaxSkew: 1, TopologyKey: key, WhenUnsatisfiable: corev1.ScheduleAnyway})
+		}
+	}
+	for i := range constraints {
+		constraints[i].LabelSelector = cmp.Or(constraints[i].LabelSelector, Selector(selector))
+	}
+	return constraints
+}
+
+// Selector selects the objects that carry all these labels.
+func Selector(set labels.Set) *metav1.LabelSelector {
+	return &metav1.LabelSelector{MatchLabels: maps.Clone(set)}
+}
+
+// antiAffinity backs up the spread constraints, which the scheduler ignores on a node without a zone.
+func antiAffinity(affinity *corev1.Affinity, selector labels.Set) *corev1.Affinity {
+	affinity = cmp.Or(affinity, &corev1.Affinity{})
+	affinity.PodAntiAffinity = cmp.Or(affinity.PodAntiAffinity, &corev1.PodAntiAffinity{
+		PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{{
+			Weight:          100,
+			PodAffinityTerm: corev1.PodAffinityTerm{TopologyKey: corev1.LabelHostname, LabelSelector: Selector(selector)},
+		}},
+	})
+	return affinity
+}
+
+func podSecurity(given *corev1.PodSecurityContext, user int64) *corev1.PodSecurityContext {
+	s := cmp.Or(given, &corev1.PodSecurityContext{})
+	s.RunAsNonRoot = cmp.Or(s.RunAsNonRoot, new(true))
+	s.RunAsUser = cmp.Or(s.RunAsUser, &user)
+	s.RunAsGroup = cmp.Or(s.RunAsGroup, s.RunAsUser)
+	s.FSGroup = cmp.Or(s.FSGroup, s.RunAsGroup)
+	// Otherwise the kubelet walks the whole volume at each start.
+	s.FSGroupChangePolicy = cmp.Or(s.FSGroupChangePolicy, new(corev1.FSGroupChangeOnRootMismatch))
+	s.SeccompProfile = cmp.Or(s.SeccompProfile, &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault})
+	return s
+}
+
+func containerSecurity(given *corev1.SecurityContext) *corev1.SecurityContext {
+	s := cmp.Or(given.DeepCopy(), &corev1.SecurityContext{})
+	s.AllowPrivilegeEscalation = cmp.Or(s.AllowPrivilegeEscalation, s.Privileged, new(false))
+	s.ReadOnlyRootFilesystem = cmp.Or(s.ReadOnlyRootFilesystem, new(true))
+	s.Capabilities = cmp.Or(s.Capabilities, &corev1.Capabilities{})
+	if len(s.Capabilities.Drop) == 0 {
+		s.Capabilities.Drop = []corev1.Capability{"ALL"}
+	}
+	return s
+}
