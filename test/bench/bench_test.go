@@ -1,0 +1,51 @@
+//go:build e2e
+
+// Package bench measures what docs/performance.md reports.
+package bench
+
+import (
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	h "github.com/dbwright/dbwright/test/harness"
+)
+
+// BenchmarkApplyToReady times the example, from starting kubectl apply to seeing the Ready condition.
+func BenchmarkApplyToReady(b *testing.B) {
+	var seconds []float64
+	for b.Loop() {
+		ns := h.NewNamespace(b)
+		ns.AwaitField("serviceaccount/default", "{.metadata.name}", "default")
+		began := time.Now()
+		ns.Start()
+		seconds = append(seconds, time.Since(began).Seconds())
+		ns.Kubectl("delete", "og/demo", "--cascade=foreground")
+	}
+	report(b, seconds, "s")
+}
+
+// BenchmarkAgentIdleMemory samples the resident memory of the example's agents, every 15 seconds. That
+// includes the pages of the program itself, and several garbage collections.
+func BenchmarkAgentIdleMemory(b *testing.B) {
+	ns := h.NewNamespace(b)
+	ns.Start()
+	var mebibytes []float64
+	for b.Loop() {
+		time.Sleep(15 * time.Second)
+		for _, pod := range []string{"demo-0", "demo-1", "demo-2"} {
+			kibibytes, err := strconv.ParseFloat(ns.Shell(pod, "grep VmRSS /proc/1/status | tr -cd 0-9"), 64)
+			h.Check(b, err)
+			mebibytes = append(mebibytes, kibibytes/1024)
+		}
+	}
+	report(b, mebibytes, "MiB")
+}
+
+func report(b *testing.B, samples []float64, unit string) {
+	slices.Sort(samples)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric((samples[len(samples)/2]+samples[(len(samples)-1)/2])/2, "median-"+unit)
+	b.ReportMetric(samples[len(samples)-1], "worst-"+unit)
+}

@@ -1,0 +1,56 @@
+//go:build e2e
+
+// Package e2e tests dbwright on a real API server and real PostgreSQL. Tests that disturb a node or the
+// controller run first, one at a time; the rest run in parallel.
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	h "github.com/dbwright/dbwright/test/harness"
+)
+
+// TestMain also fails if the controller's role refused any request, even one that did no visible harm.
+func TestMain(m *testing.M) {
+	code := m.Run()
+	requests, err := h.Requests()
+	if len(requests) == 0 {
+		fmt.Println("FAIL: the audit log shows no request by the controller:", err)
+		code = 1
+	}
+	for _, request := range requests {
+		if request.Annotations.Decision == "forbid" {
+			fmt.Println("FAIL: the controller's role does not allow", request)
+			code = 1
+		}
+	}
+	os.Exit(code)
+}
+
+// parallel gives a test that disturbs no other its namespace.
+func parallel(t *testing.T) *h.Namespace {
+	t.Helper()
+	t.Parallel()
+	return h.NewNamespace(t)
+}
+
+func equal(t *testing.T, what, got, want string) {
+	t.Helper()
+	if err := h.Differs(what, got, want); err != nil {
+		t.Error(err)
+	}
+}
+
+func contains(t *testing.T, what, got, want string) {
+	t.Helper()
+	if err := h.Lacks(what, got, want); err != nil {
+		t.Error(err)
+	}
+}
+
+const (
+	createRow = "CREATE TABLE t (v text); INSERT INTO t VALUES ('kept')"
+	selectRow = "SELECT v FROM t"
+)

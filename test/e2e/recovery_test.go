@@ -1,0 +1,168 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	h "github.com/dbwright/dbwright/test/harness"
+)
+
+const (
+	killServer = "kill -KILL $(head -1 $PGDATA/postmaster.pid)"
+	startTime  = "SELECT pg_postmaster_start_time()"
+)
+
+// breakData leaves a member unable to start, and returns the repair.
+func breakData(t *testing.T, ns *h.Namespace, pod string) (repair func()) {
+	t.Helper()
+	version := ns.Shell(pod, "cat $PGDATA/PG_VERSION; echo 11 >$PGDATA/PG_VERSION; "+killServer)
+	return func() { ns.Shell(pod, "echo "+version+" >$PGDATA/PG_VERSION") }
+}
+
+// awaitRestart runs a command in the primary's container, and waits until a new server takes clients.
+func awaitRestart(t *testing.T, ns *h.Namespace, command string) {
+	t.Helper()
+	before := ns.MustAdmin("demo-0", startTime)
+	_, _ = ns.Exec("demo-0", command) // It may end with the container.
+	ns.AwaitQuery(h.Primary, startTime+" > '"+before+"'", "t")
+}
+
+func awaitFile(t *testing.T, path string) {
+	t.Helper()
+	h.Eventually(t, func() error {
+		_, err := os.Stat(path)
+		return err
+	})
+}
+
+func TestMembersReturnWithTheirData(t *testing.T) {
+	ns := parallel(t)
+	ns.Start()
+	ns.Write(createRow)
+	for _, pod := range []string{"demo-1", "demo-0"} {
+		ns.Replace(pod)
+		og := ns.AwaitReady()
+		equal(t, "the primary's address", strings.Join(og.Status.MasterIPs, " "), ns.Field("pod/demo-0", "{.status.podIP}"))
+		ns.AwaitQuery(pod+".demo-members", selectRow, "kept")
+		if log := ns.Kubectl("logs", pod, "-c", "database"); strings.Contains(log, "Cloning") || !strings.Contains(log, "was shut down") {
+			t.Errorf("%s did not resume from a clean shutdown:\n%s", pod, log)
+		}
+	}
+
+	// A backend that is too busy to notice its server's death must not keep the next one from starting.
+	uri := ns.URI(h.Primary)
+	ns.AwaitQuery(h.Primary, selectRow, "kept")
+	go func() { _, _ = h.Query(uri, "DO $$ BEGIN LOOP END LOOP; END $$") }()
+	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_stat_activity WHERE query LIKE 'DO %'", "1")
+	awaitRestart(t, ns, killServer)
+	equal(t, "zombies", ns.Shell("demo-0", `cat /proc/[0-9]*/stat 2>/dev/null | grep -c ') Z 1 '; true`), "0")
+	ns.AwaitQuery(h.Primary, selectRow, "kept")
+	ns.AwaitReady()
+}
+
+func TestReadsGoOnWhileThePrimaryIsDown(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(1))
+	ns.Write(createRow)
+	repair := breakData(t, ns, "demo-0")
+	og := ns.AwaitCondition(v1.ConditionReady, "False ServerFailed", "demo-0: FATAL: database files are incompatible with server")
+	equal(t, "state", string(og.Status.State)+" "+og.Status.ReadyMaster, "NOT-READY 0")
+
+	// Enough failed attempts to stream have passed that the standby would have been given up by now.
+	h.Eventually(t, func() error {
+		if n := strings.Count(ns.Kubectl("logs", "demo-1", "-c", "database"), "could not connect to the primary"); n < 14 {
+			return fmt.Errorf("%d attempts", n)
+		}
+		return nil
+	})
+	got, err := h.Query(ns.URI(h.Standbys), selectRow)
+	h.Check(t, err)
+	equal(t, "a read", got, "kept")
+
+	repair()
+	ns.AwaitReady()
+}
+
+func TestPowerLoss(t *testing.T) {
+	ns := h.NewNamespace(t)
+	ns.Start("pod: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: " +
+		"[{key: kubernetes.io/hostname, operator: NotIn, values: [" + controllerField(ns, "{.items[0].spec.nodeName}") + "]}]}]}}}}")
+	ns.Write(createRow)
+	powerOn := h.Fault(t, "power-off", ns.Field("pod/demo-0", "{.spec.nodeName}"))
+	ns.AwaitCondition(v1.ConditionReady, "False", "demo-0: no answer from its agent")
+	powerOn()
+	ns.AwaitReady()
+	ns.AwaitQuery(h.Primary, selectRow, "kept")
+}
+
+func TestInterruptedFirstStart(t *testing.T) {
+	ns := parallel(t)
+	ns.Apply(ns.Manifest(h.WithStandbys(0), `
+bootstrap:
+  sql:
+  - `+createRow+`
+  - RESET ROLE; COPY t TO '/var/lib/dbwright/half-way';
+    DO $$ BEGIN WHILE pg_stat_file('/var/lib/dbwright/proceed', true) IS NULL LOOP PERFORM pg_sleep(0.1); END LOOP; END $$
+`))
+	halfWay := ns.Volume("demo-0", "half-way")
+	awaitFile(t, halfWay)
+	h.Check(t, os.Remove(halfWay))
+	_, _ = ns.Exec("demo-0", "kill -ABRT 1") // The agent dies with no chance to tidy up.
+	awaitFile(t, halfWay)
+
+	h.Check(t, os.WriteFile(ns.Volume("demo-0", "proceed"), nil, 0o644))
+	ns.AwaitReady()
+	ns.AwaitQuery(h.Primary, selectRow, "kept")
+	ns.Write("DROP TABLE t") // The owner owns what the script made.
+}
+
+func TestInterruptedClone(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(0))
+	ns.Write(createRow)
+	// A sparse file makes the clone last until the file is removed.
+	ns.Shell("demo-0", "truncate --size 8G $PGDATA/ballast")
+	ns.Change(h.WithStandbys(1))
+	awaitFile(t, ns.Volume("demo-1", "staging/ballast"))
+	ns.Shell("demo-0", "rm $PGDATA/ballast")
+	_, _ = ns.Exec("demo-1", "kill -ABRT 1")
+
+	ns.AwaitReady()
+	ns.AwaitQuery(h.Standbys, selectRow, "kept")
+	equal(t, "the volume", ns.Shell("demo-1", "ls /var/lib/dbwright; ls $PGDATA | grep ballast; true"), "config\ndata\nstate.json")
+}
+
+func TestStatusSaysWhyAMemberCannotStart(t *testing.T) {
+	t.Parallel()
+	for _, tc := range []struct {
+		name, change, reason, message string
+	}{
+		{"image", "image: postgres:nonesuch", "ImagePullFailed", "postgres:nonesuch"},
+		{"image without a server", "image: dbwright:dev", "ServerFailed", `"initdb": executable file not found`},
+		{"scheduling", "pod: {nodeSelector: {disk: none}}", "Unschedulable", "didn't match Pod's node affinity/selector"},
+		{"admission", "pod: {securityContext: {runAsNonRoot: false}}", "PodRefused", "violates PodSecurity"},
+		{"first-start SQL", "bootstrap: {sql: [SELECT 1, CREAT TABLE t ()]}", "ServerFailed", `spec.bootstrap.sql[1]: ERROR: syntax error at or near "CREAT"`},
+		{"unfinished SQL", "bootstrap: {sql: [BEGIN; CREATE TABLE t ()]}", "ServerFailed", "a transaction was left open"},
+		{"request above limit", "resources: {requests: {memory: 1Gi}}", "InvalidSpec", "spec.resources.requests.memory"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			ns := parallel(t)
+			ns.Apply(ns.Manifest(h.WithStandbys(0), tc.change))
+			ns.AwaitCondition(v1.ConditionReady, "False "+tc.reason, tc.message)
+			ns.Start(h.WithStandbys(0)) // Correcting the spec is enough.
+		})
+	}
+	t.Run("quota", func(t *testing.T) {
+		ns := parallel(t)
+		ns.Kubectl("create", "quota", "small", "--hard=pods=1")
+		ns.AwaitField("quota/small", "{.status.hard.pods}", "1")
+		ns.Apply(ns.Manifest(h.WithStandbys(1)))
+		ns.AwaitCondition(v1.ConditionReady, "False PodRefused", "demo-1", "exceeded quota: small")
+		ns.Start(h.WithStandbys(0))
+	})
+}

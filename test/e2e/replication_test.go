@@ -1,0 +1,158 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	h "github.com/dbwright/dbwright/test/harness"
+)
+
+const (
+	quorumSetting = "SHOW synchronous_standby_names"
+	slots         = "SELECT string_agg(slot_name, ' ' ORDER BY slot_name) FROM pg_replication_slots"
+)
+
+// endStream ends a standby's stream, and refuses every new one until allowStreams.
+func endStream(ns *h.Namespace, standby string) {
+	ns.MustAdmin("demo-0", "ALTER ROLE dbwright_member NOLOGIN;"+
+		"SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_replication WHERE application_name = '"+standby+"'")
+}
+
+func allowStreams(ns *h.Namespace) { ns.MustAdmin("demo-0", "ALTER ROLE dbwright_member LOGIN") }
+
+func awaitEndpoints(t *testing.T, ns *h.Namespace, service, pods string) {
+	t.Helper()
+	h.Eventually(t, func() error {
+		got := strings.Fields(ns.Kubectl("get", "endpointslices", "-l", "kubernetes.io/service-name="+service,
+			"-o", "jsonpath={.items[*].endpoints[?(@.conditions.ready==true)].targetRef.name}"))
+		slices.Sort(got)
+		return h.Differs("endpoints of "+service, strings.Join(got, " "), pods)
+	})
+}
+
+func TestCommitsWaitForTheQuorum(t *testing.T) {
+	ns := parallel(t)
+	ns.Start()
+	equal(t, "quorum", ns.MustAdmin("demo-0", quorumSetting), `ANY 1 ("demo-1", "demo-2")`)
+
+	endStream(ns, "demo-1")
+	og := ns.AwaitCondition(v1.ConditionReady, "False NotStreaming", "demo-1: it does not stream", "not permitted to log in")
+	equal(t, "state", string(og.Status.State)+" "+og.Status.ReadyReplicas, "NOT-READY 1")
+	ns.AwaitField("pod/demo-1", `{.status.conditions[?(@.type=="Ready")].status}`, "False")
+	awaitEndpoints(t, ns, h.Standbys, "demo-2")
+	ns.Write(createRow) // One standby is enough.
+
+	endStream(ns, "demo-2")
+	committed, uri := make(chan error, 1), ns.URI(h.Primary)
+	go func() {
+		_, err := h.Query(uri, "UPDATE t SET v = 'late'")
+		committed <- err
+	}()
+	ns.AwaitField("og/demo", "{.status.readyReplicas} {.status.replication.guaranteed.acks}", "0 1")
+	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'", "1")
+	if len(committed) > 0 {
+		t.Fatalf("a commit ended with no standby: %v", <-committed)
+	}
+
+	allowStreams(ns)
+	h.Check(t, <-committed)
+	ns.AwaitReady()
+	ns.AwaitQuery(h.Standbys, selectRow, "late")
+}
+
+func TestRestartedPrimaryWaitsForTheQuorum(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(1), "durability: required")
+	endStream(ns, "demo-1")
+	ns.Replace("demo-0")
+	og := ns.AwaitCondition(v1.ConditionReady, "False", "demo-0: it admits clients once 1 of 1 standbys")
+	equal(t, "ready primaries", og.Status.ReadyMaster, "0")
+	h.Eventually(t, func() error {
+		_, err := h.Query(ns.URI("demo-0.demo-members"), "SELECT 1")
+		return h.Lacks("a direct connection", fmt.Sprint(err), "no pg_hba.conf entry")
+	})
+	allowStreams(ns)
+	ns.AwaitReady()
+	ns.Write(createRow)
+}
+
+func TestOneStandbyIsPreferredNotRequired(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(1))
+	equal(t, "quorum", ns.MustAdmin("demo-0", quorumSetting), `ANY 1 ("demo-1")`)
+
+	endStream(ns, "demo-1")
+	ns.Write(createRow)
+	equal(t, "the guarantee once a lone commit has returned", ns.Field("og/demo", "{.status.replication.guaranteed.acks}"), "")
+
+	allowStreams(ns)
+	ns.AwaitField("og/demo", "{.status.replication.guaranteed.acks}", "1")
+	equal(t, "quorum", ns.MustAdmin("demo-0", quorumSetting), `ANY 1 ("demo-1")`)
+	ns.AwaitQuery(h.Standbys, selectRow, "kept")
+
+	ns.Change("durability: Async")
+	ns.AwaitReady()
+	equal(t, "quorum", ns.MustAdmin("demo-0", quorumSetting), "")
+}
+
+func TestScaling(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(0))
+	ns.Write(createRow)
+	for _, step := range []struct{ standbys, acks int }{{2, 1}, {8, 4}, {3, 2}, {0, 0}} {
+		ns.Kubectl("scale", "og/demo", fmt.Sprint("--replicas=", step.standbys))
+		ns.Write("UPDATE t SET v = v") // Commits go on meanwhile.
+		og := ns.AwaitReady()
+
+		var names, slotNames []string
+		for i := 1; i <= step.standbys; i++ {
+			names, slotNames = append(names, fmt.Sprintf(`"demo-%d"`, i)), append(slotNames, fmt.Sprint("dbwright_demo_", i))
+		}
+		var quorum string
+		if step.acks > 0 {
+			quorum = fmt.Sprintf("ANY %d (%s)", step.acks, strings.Join(names, ", "))
+		}
+		equal(t, "quorum", ns.MustAdmin("demo-0", quorumSetting), quorum)
+		equal(t, "slots", ns.MustAdmin("demo-0", slots), strings.Join(slotNames, " "))
+		equal(t, "counts", fmt.Sprint(og.Status.ReadyReplicas, " ", og.Status.Standbys, len(og.Status.ReplicasIPs), og.Status.Replication.Guaranteed.Acks),
+			fmt.Sprint(step.standbys, step.standbys, step.standbys, step.acks))
+	}
+	equal(t, "pods", ns.Field("pods", "{.items[*].metadata.name}"), "demo-0")
+
+	// A returning standby finds its old volume, and the WAL that it needs gone.
+	equal(t, "a kept claim", ns.Field("pvc/data-demo-1", "{.status.phase}"), "Bound")
+	ns.Write("UPDATE t SET v = 'new'")
+	ns.MustAdmin("demo-0", strings.Repeat("SELECT pg_switch_wal(); CHECKPOINT;", 3))
+	ns.Kubectl("scale", "og/demo", "--replicas=1")
+	ns.AwaitReady()
+	ns.AwaitQuery(h.Standbys, selectRow, "new")
+	contains(t, "log", ns.Kubectl("logs", "demo-1", "-c", "database"), "cloning again")
+	ns.AwaitEvent("Synced", "")
+}
+
+func TestCutOffStandbyLeavesTheService(t *testing.T) {
+	ns := h.NewNamespace(t)
+	ns.Start()
+	standby, other := "demo-1", "demo-2"
+	if strings.Contains(controllerField(ns, "{.items[*].spec.nodeName}"), ns.Field("pod/"+standby, "{.spec.nodeName}")) {
+		standby, other = other, standby
+	}
+	node := ns.Field("pod/"+standby, "{.spec.nodeName}")
+	heal := h.Fault(t, "cut", node)
+	ns.Write(createRow)
+	ns.AwaitField("pod/"+standby, `{.metadata.labels.dbwright\.io/role}`, "")
+	awaitEndpoints(t, ns, h.Standbys, other)
+	ns.AwaitCondition(v1.ConditionReady, "False AgentUnreachable", standby, node)
+
+	// The silent member delays no other resource.
+	h.NewNamespace(t).Start(h.WithStandbys(0), "pod: {nodeSelector: {kubernetes.io/hostname: "+ns.Field("pod/"+other, "{.spec.nodeName}")+"}}")
+
+	heal()
+	ns.AwaitReady()
+	awaitEndpoints(t, ns, h.Standbys, "demo-1 demo-2")
+}

@@ -1,0 +1,57 @@
+//go:build e2e
+
+package harness
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// Request is one request of the installed controller, from the API server's audit log.
+type Request struct {
+	Verb      string
+	ObjectRef struct{ Namespace, Resource, Name, Subresource string }
+
+	Annotations struct {
+		Decision string `json:"authorization.k8s.io/decision"`
+	}
+}
+
+func (r Request) String() string {
+	return r.Verb + " " + path.Join(r.ObjectRef.Resource, r.ObjectRef.Name, r.ObjectRef.Subresource)
+}
+
+// Requests returns all that the installed controller has asked so far.
+func Requests() ([]Request, error) {
+	log, err := os.ReadFile(filepath.Join(os.Getenv("DBWRIGHT_CLUSTER_DIR"), "logs", "audit.log"))
+	if err != nil {
+		return nil, err
+	}
+	var requests []Request
+	for line := range bytes.Lines(log[:bytes.LastIndexByte(log, '\n')+1]) {
+		var request Request
+		if err := json.Unmarshal(line, &request); err != nil {
+			return nil, err
+		}
+		requests = append(requests, request)
+	}
+	return requests, nil
+}
+
+// Writes returns the controller's writes to this namespace so far, events aside.
+func (ns *Namespace) Writes() []string {
+	ns.t.Helper()
+	requests, err := Requests()
+	Check(ns.t, err)
+	var writes []string
+	for _, r := range requests {
+		if r.ObjectRef.Namespace == ns.Name && r.ObjectRef.Resource != "events" && !slices.Contains([]string{"get", "list", "watch"}, r.Verb) {
+			writes = append(writes, r.String())
+		}
+	}
+	return writes
+}

@@ -1,0 +1,218 @@
+//go:build e2e
+
+package harness
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+// The Services of the example.
+const (
+	Primary  = "demo-master-service"
+	Standbys = "demo-replicas-service"
+)
+
+// WithStandbys returns the change to the spec that asks for that many standbys.
+func WithStandbys(n int) string { return fmt.Sprintf("opengauss: {worker: {replicas: %d}}", n) }
+
+// Manifest returns the example for this namespace, with each change, in YAML, merged into its spec.
+func (ns *Namespace) Manifest(changes ...string) string {
+	ns.t.Helper()
+	example, err := os.ReadFile(Repo("artifacts/examples/postgresql.yaml"))
+	Check(ns.t, err)
+	manifest, err := yaml.YAMLToJSON(example)
+	Check(ns.t, err)
+	manifest, err = jsonpatch.MergePatch(manifest, fmt.Appendf(nil, `{"metadata":{"namespace":%q},"spec":{"image":%q}}`, ns.Name, *image))
+	Check(ns.t, err)
+	for _, change := range changes {
+		manifest, err = jsonpatch.MergePatch(manifest, ns.specPatch(change))
+		Check(ns.t, err)
+	}
+	return string(manifest)
+}
+
+func (ns *Namespace) specPatch(change string) []byte {
+	ns.t.Helper()
+	spec, err := yaml.YAMLToJSON([]byte(change))
+	Check(ns.t, err)
+	return fmt.Appendf(nil, `{"spec":%s}`, spec)
+}
+
+// Start applies the changed example and waits until it is ready.
+func (ns *Namespace) Start(changes ...string) *v1.OpenGauss {
+	ns.t.Helper()
+	ns.Apply(ns.Manifest(changes...))
+	return ns.AwaitReady()
+}
+
+// Change merges YAML into the resource's spec.
+func (ns *Namespace) Change(change string) {
+	ns.t.Helper()
+	ns.Kubectl("patch", "og/demo", "--type=merge", "-p", string(ns.specPatch(change)))
+}
+
+// Await waits until the status describes the current spec and passes check.
+func (ns *Namespace) Await(check func(v1.OpenGaussStatus) error) (og *v1.OpenGauss) {
+	ns.t.Helper()
+	Eventually(ns.t, func() (err error) {
+		if og, err = ns.Dbwright.OpenGaussV1().OpenGausses(ns.Name).Get(ns.t.Context(), "demo", metav1.GetOptions{}); err != nil {
+			return err
+		}
+		if og.Status.ObservedGeneration != og.Generation {
+			return fmt.Errorf("the status is of generation %d, not %d", og.Status.ObservedGeneration, og.Generation)
+		}
+		return check(og.Status)
+	})
+	return og
+}
+
+// AwaitCondition waits for a condition that reads as wanted in the form "STATUS REASON: MESSAGE".
+func (ns *Namespace) AwaitCondition(condition string, want ...string) *v1.OpenGauss {
+	ns.t.Helper()
+	return ns.Await(func(s v1.OpenGaussStatus) error {
+		var got string
+		if c := meta.FindStatusCondition(s.Conditions, condition); c != nil {
+			got = fmt.Sprintf("%s %s: %s", c.Status, c.Reason, c.Message)
+		}
+		for _, part := range want {
+			if err := Lacks("condition "+condition, got, part); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// AwaitReady waits until the resource is Ready.
+func (ns *Namespace) AwaitReady() *v1.OpenGauss {
+	ns.t.Helper()
+	return ns.AwaitCondition(v1.ConditionReady, "True Synced")
+}
+
+// Secret returns one key of a Secret.
+func (ns *Namespace) Secret(name, key string) string {
+	ns.t.Helper()
+	secret, err := ns.Kube.CoreV1().Secrets(ns.Name).Get(ns.t.Context(), name, metav1.GetOptions{})
+	Check(ns.t, err)
+	return string(secret.Data[key])
+}
+
+// URI returns the published URI, pointed at a Service.
+func (ns *Namespace) URI(service string) string {
+	ns.t.Helper()
+	return strings.Replace(ns.Secret("demo-credentials", "uri"), "@"+Primary, "@"+service, 1)
+}
+
+// Query runs SQL over a new connection, and returns the last result as psql -At would.
+func Query(uri, sql string) (string, error) {
+	dialing, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	conn, err := pgx.Connect(dialing, uri)
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	defer conn.Close(ctx)
+	results, err := conn.PgConn().Exec(ctx, sql).ReadAll()
+	if err != nil {
+		return "", err
+	}
+	var rows []string
+	for _, row := range results[len(results)-1].Rows {
+		rows = append(rows, string(bytes.Join(row, []byte("|"))))
+	}
+	return strings.Join(rows, "\n"), nil
+}
+
+// AwaitQuery waits until a query through a Service returns want.
+func (ns *Namespace) AwaitQuery(service, sql, want string) {
+	ns.t.Helper()
+	Eventually(ns.t, func() error {
+		got, err := Query(ns.URI(service), sql)
+		return cmp.Or(err, Differs(sql, got, want))
+	})
+}
+
+// Write runs SQL once through the primary's Service, as soon as that leads to it.
+func (ns *Namespace) Write(sql string) {
+	ns.t.Helper()
+	ns.AwaitQuery(Primary, "SELECT pg_is_in_recovery()", "f")
+	_, err := Query(ns.URI(Primary), sql)
+	Check(ns.t, err)
+}
+
+// Exec runs a shell command in a member's container.
+func (ns *Namespace) Exec(pod, command string) (string, error) {
+	return ns.Try("", "exec", pod, "-c", "database", "--", "sh", "-c", command)
+}
+
+// Shell is Exec for a command that must succeed.
+func (ns *Namespace) Shell(pod, command string) string {
+	ns.t.Helper()
+	out, err := ns.Exec(pod, command)
+	Check(ns.t, err)
+	return out
+}
+
+// Admin runs SQL as a member's superuser. Its commits wait for no standby.
+func (ns *Namespace) Admin(pod, sql string) (string, error) {
+	return ns.Try("SET synchronous_commit = local;\n"+sql, "exec", "-i", pod, "-c", "database", "--", "psql", "-XAtq", "-v", "ON_ERROR_STOP=1")
+}
+
+// MustAdmin is Admin for SQL that must succeed.
+func (ns *Namespace) MustAdmin(pod, sql string) string {
+	ns.t.Helper()
+	out, err := ns.Admin(pod, sql)
+	Check(ns.t, err)
+	return out
+}
+
+// AwaitAdmin waits until Admin returns want.
+func (ns *Namespace) AwaitAdmin(pod, sql, want string) {
+	ns.t.Helper()
+	Eventually(ns.t, func() error {
+		got, err := ns.Admin(pod, sql)
+		return cmp.Or(err, Differs(pod+": "+sql, got, want))
+	})
+}
+
+// Volume returns a path on a member's volume, as the machine sees it.
+func (ns *Namespace) Volume(pod, path string) string {
+	ns.t.Helper()
+	var volume string
+	Eventually(ns.t, func() error {
+		volume = ns.Field("pvc/data-"+pod, "{.spec.volumeName}")
+		return Lacks("the volume of "+pod, volume, "")
+	})
+	return filepath.Join(os.Getenv("DBWRIGHT_CLUSTER_DIR"), "volumes", volume, path)
+}
+
+// Replace deletes a pod, and waits until the status has seen its successor.
+func (ns *Namespace) Replace(pod string) {
+	ns.t.Helper()
+	address := ns.Field("pod/"+pod, "{.status.podIP}")
+	ns.Kubectl("delete", "pod", pod)
+	ns.Await(func(s v1.OpenGaussStatus) error {
+		if slices.Contains(slices.Concat(s.MasterIPs, s.ReplicasIPs), address) {
+			return fmt.Errorf("the status still lists %s", address)
+		}
+		return nil
+	})
+}

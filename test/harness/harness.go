@@ -1,0 +1,151 @@
+//go:build e2e
+
+// Package harness drives dbwright as a user would: with kubectl, and with a database driver. It runs
+// under "hack/cluster run".
+package harness
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/dbwright/dbwright/internal/kube"
+)
+
+var image = flag.String("image", "postgres:15", "the PostgreSQL image to test")
+
+// patience only bounds a test that is failing anyway. No test asserts a speed.
+const patience = 2 * time.Minute
+
+var connect = sync.OnceValues(func() (kube.Clients, error) {
+	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))
+	if err != nil || os.Getenv("DBWRIGHT_CLUSTER_DIR") == "" {
+		return kube.Clients{}, errors.Join(errors.New("run these tests with 'make test-e2e' or under 'hack/cluster run'"), err)
+	}
+	return kube.NewClients(config)
+})
+
+// Repo returns a path in the repository.
+func Repo(path string) string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..", path)
+}
+
+// Namespace is one test's own namespace, which enforces the restricted Pod Security profile.
+type Namespace struct {
+	kube.Clients
+	Name string
+	t    testing.TB
+}
+
+// NewNamespace makes a namespace that is deleted when the test ends, and described if it fails.
+func NewNamespace(t testing.TB) *Namespace {
+	t.Helper()
+	clients, err := connect()
+	Check(t, err)
+	created, err := clients.Kube.CoreV1().Namespaces().Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+		GenerateName: "test-", Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
+	}}, metav1.CreateOptions{})
+	Check(t, err)
+	ns := &Namespace{Clients: clients, Name: created.Name, t: t}
+	t.Cleanup(func() {
+		if t.Failed() {
+			ns.describe()
+		}
+		_, _ = ns.Try("", "delete", "og", "--all", "--wait=false")
+		_ = clients.Kube.CoreV1().Namespaces().Delete(context.Background(), ns.Name, metav1.DeleteOptions{})
+	})
+	return ns
+}
+
+func (ns *Namespace) describe() {
+	for _, args := range [][]string{
+		{"get", "og", "-o", "jsonpath={.items[*].status}"},
+		{"get", "pods,pvc", "-o", "wide"},
+		{"get", "events", "--field-selector=type=Warning"},
+		{"logs", "-l", "dbwright.io/opengauss", "-c", "database", "--prefix", "--tail=15"},
+	} {
+		out, err := ns.Try("", args...)
+		ns.t.Logf("kubectl %s\n%s\n%v", strings.Join(args, " "), out, err)
+	}
+}
+
+// Try runs kubectl with that input. The error holds what it complained of.
+func (ns *Namespace) Try(input string, args ...string) (string, error) {
+	return run(input, "kubectl", append([]string{"--namespace", ns.Name}, args...)...)
+}
+
+// Kubectl runs kubectl, which must succeed.
+func (ns *Namespace) Kubectl(args ...string) string {
+	ns.t.Helper()
+	out, err := ns.Try("", args...)
+	Check(ns.t, err)
+	return out
+}
+
+// Apply applies a manifest, which must be accepted.
+func (ns *Namespace) Apply(manifest string) {
+	ns.t.Helper()
+	_, err := ns.Try(manifest, "apply", "-f", "-")
+	Check(ns.t, err)
+}
+
+// Field returns a part of an object, such as Field("pod/demo-0", "{.spec.nodeName}").
+func (ns *Namespace) Field(object, path string) string {
+	ns.t.Helper()
+	return ns.Kubectl("get", object, "--ignore-not-found", "-o", "jsonpath="+path)
+}
+
+// AwaitField waits until Field returns want. An object that does not exist gives "".
+func (ns *Namespace) AwaitField(object, path, want string) {
+	ns.t.Helper()
+	Eventually(ns.t, func() error { return Differs(object+" "+path, ns.Field(object, path), want) })
+}
+
+// AwaitEvent waits for an event of that reason from the controller, which mentions text.
+func (ns *Namespace) AwaitEvent(reason, text string) {
+	ns.t.Helper()
+	Eventually(ns.t, func() error {
+		events := ns.Kubectl("get", "events", "--field-selector", "source=dbwright,reason="+reason, "-o", "jsonpath={.items[*].message}")
+		return Lacks(reason+" events", events, text)
+	})
+}
+
+// Fault runs one of the local cluster's verbs on a node, and returns what undoes it. The test's end does too.
+func Fault(t testing.TB, verb, node string) (undo func()) {
+	t.Helper()
+	do := func(verb string) {
+		_, err := run("", Repo("hack/cluster"), verb, node)
+		Check(t, err)
+	}
+	undo = sync.OnceFunc(func() { do(map[string]string{"cut": "heal", "power-off": "power-on"}[verb]) })
+	t.Cleanup(undo)
+	do(verb)
+	return undo
+}
+
+func run(input, program string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	var complaint strings.Builder
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &complaint
+	out, err := cmd.Output()
+	if err != nil {
+		err = fmt.Errorf("%s: %w: %s", cmd, err, complaint.String())
+	}
+	return strings.TrimSpace(string(out)), err
+}
