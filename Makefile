@@ -1,6 +1,8 @@
 VERSION ?= dev
 # Every target uses the shipped build settings, so that they all share one build cache.
 export CGO_ENABLED = 0
+# Property tests are repeatable. RAPID_SEED=0 draws a new seed for each run.
+export RAPID_SEED ?= 1
 MODULES = . hack/localcluster hack/tools
 
 .PHONY: help build generate verify lint test test-unit test-e2e bench demo

@@ -113,5 +113,8 @@ func (o options) selected(all []manager.Definition) ([]manager.Definition, error
 			return nil, fmt.Errorf("--controllers: there is no controller %q; choose from: %s", name, strings.Join(known, ", "))
 		}
 	}
+	if len(enabled) == 0 {
+		return nil, errors.New("--controllers enables no controller")
+	}
 	return enabled, nil
 }

@@ -41,7 +41,7 @@ func (a *Agent) Supervise(ctx context.Context) {
 		}
 		select {
 		case <-pause:
-		case <-changed:
+		case <-changed: // Also an order that came during the attempt, since it may be the cure.
 		case <-ctx.Done():
 		}
 	}

@@ -174,10 +174,10 @@ func TestRefusedAtApply(t *testing.T) {
 	ns := parallel(t)
 	ns.Start(h.WithStandbys(0))
 	for change, want := range map[string]string{
-		"opengauss: {master: {replicas: 2}}":        "spec.opengauss.master.replicas: Invalid value: 2: a cluster has one primary",
+		"opengauss: {master: {replicas: 2}}":        "a cluster has one primary, because two would accept conflicting writes",
 		h.WithStandbys(9):                           "spec.opengauss.worker.replicas",
-		"engine: openGauss":                         "spec.engine: Invalid value: cannot change",
-		"bootstrap: {owner: other}":                 "spec.bootstrap.owner: Invalid value: cannot change",
+		"engine: openGauss":                         "cannot change: the engines",
+		"bootstrap: {owner: other}":                 "cannot change once the data exists",
 		"resources: {requests: {storage: 10 gigs}}": "spec.resources.requests.storage",
 	} {
 		_, err := ns.Try(ns.Manifest(change), "apply", "-f", "-")

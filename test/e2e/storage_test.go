@@ -50,7 +50,7 @@ func TestImpossibleResizesBlockNothing(t *testing.T) {
 func TestMistypedClassCanBeCorrected(t *testing.T) {
 	ns := parallel(t)
 	ns.Apply(ns.Manifest(h.WithStandbys(1), "storageClassName: standrad"))
-	ns.AwaitCondition(v1.ConditionReady, "False Unschedulable", "unbound")
+	ns.AwaitCondition(v1.ConditionReady, "False Unschedulable", `of class "standrad", has no volume`)
 	ns.Start(h.WithStandbys(1))
 	equal(t, "classes", ns.Field("pvc", "{.items[*].spec.storageClassName}"), "standard standard")
 }

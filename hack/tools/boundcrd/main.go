@@ -77,6 +77,9 @@ func bound(s *apiextensionsv1.JSONSchemaProps) {
 	if s.Type == "string" {
 		setDefault(&s.MaxLength, maxLength)
 	}
+	if s.Type == "string" && s.Format != "" {
+		admitOnlyScalars(s) // The API server lets a list pass for a string that has a format.
+	}
 	if s.Items != nil {
 		setDefault(&s.MaxItems, maxEntries)
 		bound(s.Items.Schema)
@@ -94,7 +97,13 @@ func bound(s *apiextensionsv1.JSONSchemaProps) {
 // "cpu: 0.5", and a structural schema has no other union, so the type is dropped and all else ruled out.
 func admitNumbers(s *apiextensionsv1.JSONSchemaProps) {
 	s.Type, s.Format, s.XPreserveUnknownFields = "", "", new(true)
-	s.Minimum, s.MaxItems, s.MaxProperties = new(0.0), new(int64(0)), new(int64(0))
+	s.Minimum = new(0.0)
+	admitOnlyScalars(s)
+}
+
+// admitOnlyScalars rules out lists, maps and booleans without relying on the schema's type.
+func admitOnlyScalars(s *apiextensionsv1.JSONSchemaProps) {
+	s.MaxItems, s.MaxProperties = new(int64(0)), new(int64(0))
 	s.Not = &apiextensionsv1.JSONSchemaProps{}
 	for _, value := range []string{"true", "false", "[]", "{}"} {
 		s.Not.Enum = append(s.Not.Enum, apiextensionsv1.JSON{Raw: []byte(value)})

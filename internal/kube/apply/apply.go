@@ -19,6 +19,10 @@ import (
 	"github.com/dbwright/dbwright/internal/naming"
 )
 
+// noSuchVersion makes an apply create or conflict, so that it never merges into an object that somebody
+// has made since we looked. The API server ignores the version of an object that it creates.
+const noSuchVersion = "1"
+
 // Apply makes the owner's object hold the fields of want, and returns it. An object that is not the
 // owner's gives a *ForeignError and no write.
 func (k *Kind[T]) Apply(ctx context.Context, owner Owner, want T) (T, error) {
@@ -39,7 +43,9 @@ func (k *Kind[T]) ApplyOver(ctx context.Context, owner Owner, live, want T) (T, 
 	if err != nil {
 		return live, err
 	}
-	if !kube.Absent(live) {
+	if kube.Absent(live) {
+		body.SetResourceVersion(noSuchVersion)
+	} else {
 		if live.GetAnnotations()[naming.HashAnnotation] == hash && stillOurs(live, body.Object) {
 			return live, nil
 		}

@@ -3,6 +3,10 @@ package opengauss
 import (
 	"cmp"
 	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/failover"
@@ -69,6 +73,9 @@ func (p *pass) diagnose(m member) *status.Problem {
 		return p.refusals.Explain(p.set, m.Name)
 	}
 	if problem := pods.Explain(m.pod); problem != nil {
+		if c := m.claim; c != nil && c.Status.Phase != corev1.ClaimBound {
+			problem.Message += fmt.Sprintf(" (claim %s, of class %q, has no volume yet)", c.Name, ptr.Deref(c.Spec.StorageClassName, ""))
+		}
 		return problem
 	}
 	r, primary := m.Report, m.Name == p.cluster.Record.Primary

@@ -1,0 +1,162 @@
+package agent
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine"
+)
+
+func TestMain(m *testing.M) {
+	slog.SetDefault(slog.New(slog.DiscardHandler))
+	os.Exit(m.Run())
+}
+
+func uninitialised(a *api.Assignment) { a.SystemID, a.Revision = "", 1 }
+
+func flushedBy(member string, position engine.Position) engine.State {
+	return engine.State{Followers: []engine.Follower{{Member: member, Flushed: position}}}
+}
+
+func TestPrimaryAdmitsClientsOnlyAfterTheQuorumHasItsWrite(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		closed := func(r api.Report) bool { return !r.Ready && !r.Settled && !f.engine.config.AdmitClients }
+		f.expect(closed(f.send(api.Primary, uninitialised)), "it is closed with no standby")
+		f.expect(closed(f.observe(flushedBy("m1", markPosition-1))), "it is closed while the standby is behind")
+		f.expect(closed(f.observe(flushedBy("stranger", markPosition))), "a stranger does not count")
+		f.expect(closed(f.observe(flushedBy("m1", markPosition))), "it is closed until its data is recorded")
+		r := f.send(api.Primary, nil)
+		f.expect(r.Ready && r.Settled && f.engine.config.AdmitClients, "it opens")
+
+		r = f.send(api.Primary, func(a *api.Assignment) { a.Revision, a.Quorum.Acks = 3, 2 })
+		f.expect(r.Ready && !r.Settled, "a larger quorum is not confirmed before it has flushed")
+
+		f.boot("pod")
+		f.after(time.Second)
+		f.engine.with(func() { close(f.engine.exited) })
+		f.expect(f.after(0).Failure == "crashed", "a crash is reported")
+		r = f.after(time.Second)
+		f.expect(r.Phase == api.PhaseRunning && r.Failure == "" && closed(r), "it starts again, closed")
+	})
+}
+
+func TestRefusedOrders(t *testing.T) {
+	for want, edit := range map[string]func(*api.Assignment){
+		"another pod":       func(a *api.Assignment) { a.Pod = "other" },
+		"or volume":         func(a *api.Assignment) { a.Volume = "other" },
+		"epoch 1":           func(a *api.Assignment) { a.Epoch, a.Revision = 1, 9 },
+		"revision 1":        func(a *api.Assignment) { a.Revision = 1 },
+		"not a role":        func(a *api.Assignment) { a.Role = "witness" },
+		"cannot be changed": func(a *api.Assignment) { a.Epoch, a.Role = 3, api.Primary },
+	} {
+		scenario(t, func(f *fixture) {
+			held := f.send(api.Standby, nil).Assignment
+			f.boot("pod") // The refusal must rest on the volume, not on memory.
+			err := f.accept(f.orderFor(api.Standby, edit))
+			f.expect(strings.Contains(fmt.Sprint(err), want) && f.after(0).Assignment.Equal(held), fmt.Sprintf("%q is refused, not %v", want, err))
+		})
+	}
+}
+
+func TestRestartedContainerResumesAndNewPodWaits(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		volume := f.send(api.Primary, uninitialised).Volume
+		f.boot("pod")
+		f.expect(f.after(time.Second).Phase == api.PhaseRunning, "it resumes")
+		f.boot("successor")
+		r := f.after(time.Minute)
+		f.expect(r.Phase == api.PhaseWaiting && r.Volume == volume && r.SystemID == "data" && f.engine.exited == nil, "it waits")
+		f.expect(f.send(api.Primary, nil).Phase == api.PhaseRunning && f.engine.fills == 1, "it starts on the same data")
+
+		stored, err := os.ReadFile(filepath.Join(f.dir, stateFile))
+		f.expect(err == nil && !bytes.Contains(stored, []byte("hunter2")), "the password is not stored")
+	})
+}
+
+func TestDataIsNeverMadeOrReplacedWrongly(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		r := f.send(api.Primary, nil)
+		f.expect(strings.Contains(r.Failure, "never initialised again") && f.engine.fills == 0, "an empty primary stays empty")
+	})
+	scenario(t, func(f *fixture) {
+		f.send(api.Standby, nil)
+		r := f.send(api.Standby, func(a *api.Assignment) { a.SystemID, a.Reclone = "other", api.RecloneErase })
+		f.expect(strings.Contains(r.Failure, "another cluster's data") && r.SystemID == "data" && f.engine.exited == nil, "foreign data is left alone")
+	})
+	scenario(t, func(f *fixture) {
+		check(t, os.Mkdir(f.volume.path(api.DataDir), 0o700))
+		r := f.send(api.Standby, nil)
+		f.expect(strings.Contains(r.Failure, "damaged") && r.HasData && f.engine.fills == 0, "damaged data is not taken for none")
+	})
+	scenario(t, func(f *fixture) {
+		f.engine.with(func() { f.engine.failure = errors.New("disk full") })
+		r := f.send(api.Standby, nil)
+		f.expect(r.Failure == "disk full" && !r.HasData, "a partial clone is no data")
+		f.engine.with(func() { f.engine.failure = nil })
+		f.expect(f.after(2*maxRetry).Phase == api.PhaseRunning, "it is made again")
+	})
+}
+
+func TestStandbyReadiness(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		down := func(a *api.Assignment) { a.Upstream.Down = true }
+		f.expect(!f.send(api.Standby, nil).Ready, "it is not ready before it streams")
+		f.expect(f.observe(engine.State{Receiving: true}).Ready, "it is ready when it does")
+		f.send(api.Standby, down)
+		f.observe(engine.State{})
+		f.expect(f.after(time.Hour).Ready, "it stays ready while the primary is down")
+		f.send(api.Standby, nil)
+		f.expect(!f.after(2*streamGrace).Ready, "it is not ready once the primary runs")
+		f.expect(!f.send(api.Standby, down).Ready, "the primary's next fall does not make it fresh")
+	})
+}
+
+func TestStrandedStandby(t *testing.T) {
+	for _, reclone := range []api.Reclone{api.RecloneErase, api.RecloneKeep} {
+		scenario(t, func(f *fixture) {
+			order := func(a *api.Assignment) { a.Reclone = reclone }
+			f.send(api.Standby, order)
+			f.expect(f.engine.fills == 1, "the order alone erases nothing")
+			f.send(api.Standby, nil)
+			f.expect(f.observe(engine.State{Stranded: true}).Stranded && f.engine.fills == 1, "nor does being stranded")
+			f.send(api.Standby, order)
+			f.expect(f.engine.fills == 2 && f.volume.has(supersededDir) == (reclone == api.RecloneKeep), "both make it clone again")
+			f.observe(engine.State{Receiving: true})
+			f.expect(!f.volume.has(supersededDir), "the old data goes once it streams")
+		})
+	}
+}
+
+func TestOpeningAVolume(t *testing.T) {
+	const formatOne = `{"format": 1, "volume": "V", "assignment": {"pod": "P", "volume": "V", "epoch": 3, "revision": 4, "role": "standby",
+		"systemID": "S", "members": ["a", "b"], "quorum": {"standbys": ["b"], "acks": 1}, "upstream": {"address": "A", "down": true}, "reclone": "keep"}}`
+	open := func(dir, state string) (api.Assignment, error) {
+		check(t, os.WriteFile(filepath.Join(dir, stateFile), []byte(state), 0o600))
+		v, assignment, err := openVolume(dir)
+		if err == nil {
+			t.Cleanup(func() { v.root.Close() })
+		}
+		return assignment, err
+	}
+	dir := t.TempDir()
+	if got, err := open(dir, formatOne); fmt.Sprint(got, err) != "{P V 3 4 standby S [a b] {[b] 1} {A true} keep} <nil>" {
+		t.Errorf("format 1 opened as %v, %v", got, err)
+	}
+	for _, tc := range []struct{ dir, state, want string }{
+		{dir, formatOne, "another agent"},
+		{t.TempDir(), `{"format": 2}`, "format 2"},
+		{t.TempDir(), `{"form`, "reading"},
+	} {
+		if _, err := open(tc.dir, tc.state); !strings.Contains(fmt.Sprint(err), tc.want) {
+			t.Errorf("got %v, want %q", err, tc.want)
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package postgres
+
+import (
+	"encoding/base64"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine"
+)
+
+func TestQuotedValueStaysOneValue(t *testing.T) {
+	// This is the server's own rule for a string in a configuration file.
+	line := regexp.MustCompile(`\Aname = '((?:[^'\\\n]|\\.|'')*)'\n\z`)
+	unescape := strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\n`, "\n", `\r`, "\r")
+	rapid.Check(t, func(t *rapid.T) {
+		value := rapid.StringOf(rapid.SampledFrom([]rune("'\\\n\r#= nré"))).Draw(t, "value")
+		text := format(setting{"name", value})
+		if match := line.FindStringSubmatch(text); match == nil || unescape.Replace(match[1]) != value {
+			t.Fatalf("%q was written as %q", value, text)
+		}
+	})
+}
+
+func TestRender(t *testing.T) {
+	e := Engine{ConfigDir: t.TempDir(), RunDir: t.TempDir(), Memory: 2 << 30}
+	config := engine.Config{
+		Member: "db-1", Role: api.Standby, Upstream: "fd00::1", Quorum: api.Quorum{Standbys: []string{"db-1", "db-2"}, Acks: 1},
+		Files: engine.Files{Settings: "fsync = off", Access: "clients\n"},
+	}
+	files, stamp := e.render(config)
+	settings, rules := files[len(files)-1].content, files[len(files)-2].content
+	for _, want := range []string{"shared_buffers = '512MB'\n", `'ANY 1 ("db-1", "db-2")'`, `host=\'fd00::1\'`, "primary_slot_name = 'dbwright_db_1'\n"} {
+		if !strings.Contains(settings, want) {
+			t.Errorf("no %q in:\n%s", want, settings)
+		}
+	}
+	if strings.Index(settings, "\nfsync = 'on'") < strings.Index(settings, "fsync = off") {
+		t.Errorf("the ConfigMap overrides fsync:\n%s", settings)
+	}
+	if strings.Contains(rules, "clients") {
+		t.Errorf("clients are admitted:\n%s", rules)
+	}
+	config.Files.ServerKey = "renewed"
+	if _, renewed := e.render(config); renewed == stamp {
+		t.Error("a new key would cause no reload")
+	}
+}
+
+func TestKeyIsPrivateAgainAfterTheKubeletOpenedIt(t *testing.T) {
+	key := file{filepath.Join(t.TempDir(), "server.key"), "key"}
+	if err := errors.Join(write([]file{key}), os.Chmod(key.path, 0o660), write([]file{key})); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := os.Stat(key.path); err != nil || info.Mode() != 0o600 {
+		t.Errorf("got %v, %v", info, err)
+	}
+}
+
+func TestLog(t *testing.T) {
+	const own, session = "2026-01-02 03:04:05.678 UTC [42] ", "2026-01-02 03:04:05.678 UTC [43] app@app "
+	const removed = "FATAL:  could not receive data from WAL stream: ERROR:  requested WAL segment 000000010000000000000003 has already been removed"
+	for _, tc := range []struct {
+		name     string
+		lines    []string
+		want     string
+		stranded bool
+	}{
+		{"the last fatal line, with its detail", []string{own + "FATAL:  first", own + "FATAL:  second", own + "DETAIL:  More.", own + "LOG:  shut down"}, "FATAL: second DETAIL: More.", false},
+		{"a session's end is no failure", []string{session + "FATAL:  password authentication failed"}, "postgres: exit status 1", false},
+		{"its panic is", []string{session + "PANIC:  No space left on device"}, "PANIC: No space left on device", false},
+		{"a killed backend, without its id or query", []string{own + "LOG:  server process (PID 7) was terminated by signal 9: Killed", own + "DETAIL:  Failed process was running: secret"}, "LOG: server process was terminated by signal 9: Killed", false},
+		{"a tool's first error", []string{"pg_basebackup: error: no route", "pg_basebackup: error: child died"}, "pg_basebackup: error: no route", false},
+		{"removed WAL", []string{own + removed}, strings.ReplaceAll(removed, "  ", " "), true},
+		{"a client cannot claim that", []string{session + removed, "\t" + own + removed}, "postgres: exit status 1", false},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			var log serverLog
+			for _, line := range tc.lines {
+				log.add(line)
+			}
+			got := log.explain("postgres", errors.New("exit status 1"))
+			if _, stranded := log.summary(); got.Error() != tc.want || stranded != tc.stranded {
+				t.Errorf("got %q, stranded %v", got, stranded)
+			}
+		})
+	}
+}
+
+func TestScramVerifier(t *testing.T) {
+	// The password and salt are those of RFC 7677's example.
+	salt, _ := base64.StdEncoding.DecodeString("W22ZaJ0SNY7soEsUEjb6gQ==")
+	const want = "SCRAM-SHA-256$4096:W22ZaJ0SNY7soEsUEjb6gQ==$WG5d8oPm3OtcPnkdi4Uo7BkeZkBFzpcXkuLmtbsT4qY=:wfPLwcE6nTWhTAmQ7tl2KeoiWGPlZqQxSrmfPwDl2dU="
+	for _, password := range []string{"pencil", "pen\u00adcil"} { // SASLprep drops a soft hyphen.
+		if got, err := scramVerifier(password, salt); got != want || err != nil {
+			t.Errorf("%q gave %q, %v", password, got, err)
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package v1_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"pgregory.net/rapid"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	"github.com/dbwright/dbwright/test/crdtest"
+)
+
+const crdFile = "crds/controller.k8s.do_opengausses.yaml"
+
+func ours(t *testing.T) crdtest.CRD     { return crdtest.Parse(t, crdtest.Own(t, "artifacts/"+crdFile)) }
+func upstream(t *testing.T) crdtest.CRD { return crdtest.Parse(t, crdtest.Upstream(t, crdFile)) }
+
+func TestEveryAdmittedObjectDecodes(t *testing.T) {
+	for name, load := range map[string]func(*testing.T) crdtest.CRD{"ours": ours, "upstream": upstream} {
+		t.Run(name, func(t *testing.T) {
+			objects := load(t).Objects()
+			rapid.Check(t, func(t *rapid.T) {
+				data, _ := json.Marshal(objects.Draw(t, "object"))
+				if err := utiljson.Unmarshal(data, &v1.OpenGauss{}); err != nil {
+					t.Fatal(err)
+				}
+			})
+		})
+	}
+}
+
+func TestEveryFieldIsBounded(t *testing.T) {
+	for path, s := range ours(t).Fields() {
+		if s.Type == "string" && s.MaxLength == nil || s.Items != nil && s.MaxItems == nil || s.AdditionalProperties != nil && s.MaxProperties == nil {
+			t.Errorf("%s has no bound", path)
+		}
+	}
+}
+
+func TestUpstreamManifestsApply(t *testing.T) {
+	crd := ours(t)
+	fields := crd.Fields()
+	for path, theirs := range upstream(t).Fields() {
+		if own, found := fields[path]; !found || own.Type != theirs.Type && own.Type != "" {
+			t.Errorf("%s is missing or of another type", path)
+		}
+	}
+	for _, sample := range []string{"opengauss/opengauss.yaml", "opengauss/opengauss-new-master.yaml"} {
+		if _, err := crd.Admit(crdtest.Upstream(t, sample)); err != nil {
+			t.Errorf("%s: %v", sample, err)
+		}
+	}
+}
+
+func TestRefusalsNameTheField(t *testing.T) {
+	crd, example := ours(t), string(crdtest.Own(t, "artifacts/examples/postgresql.yaml"))
+	added := func(line string) [2]string { return [2]string{"\nspec:", "\nspec:\n  " + line} }
+	for _, tc := range []struct {
+		edit [2]string
+		want string
+	}{
+		{[2]string{"name: demo", "name: 1demo"}, "metadata.name must start with a letter"},
+		{[2]string{"name: demo", "name: de.mo"}, "metadata.name"},
+		{[2]string{"name: demo", "name: " + strings.Repeat("a", v1.MaxNameLength+1)}, "metadata.name"},
+		{[2]string{"replicas: 1", "replicas: 2"}, "spec.opengauss.master.replicas"},
+		{[2]string{"replicas: 2", "replicas: -1"}, "spec.opengauss.worker.replicas"},
+		{[2]string{"PostgreSQL", "MySQL"}, "must be openGauss or PostgreSQL"},
+		{[2]string{"postgres:15", `""`}, "spec.image"},
+		{[2]string{"1Gi", `""`}, "spec.resources.requests.storage"},
+		{[2]string{"1Gi", "1GB"}, "spec.resources.requests.storage"},
+		{[2]string{"1Gi", "{}"}, "spec.resources.requests.storage"},
+		{[2]string{"512Mi", "512m"}, "spec.resources.limits.memory"},
+		{[2]string{"100m", "-1"}, "spec.resources.requests.cpu"},
+		{[2]string{"100m", "true"}, "spec.resources.requests.cpu"},
+		{added("durability: strong"), "spec.durability"},
+		{added("reclaimPolicy: recycle"), "spec.reclaimPolicy"},
+		{added("service: {type: ExternalName}"), "spec.service.type"},
+		{added("bootstrap: {owner: postgres}"), "spec.bootstrap.owner"},
+		{added("bootstrap: {database: template1}"), "spec.bootstrap.database"},
+		{added("tls: {secretName: other/secret}"), "spec.tls.secretName"},
+		{added("pod: {labels: {dbwright.io/role: primary}}"), "spec.pod.labels"},
+	} {
+		if _, err := crd.Admit([]byte(strings.Replace(example, tc.edit[0], tc.edit[1], 1))); !strings.Contains(fmt.Sprint(err), tc.want) {
+			t.Errorf("%q gave %v, want %q", tc.edit[1], err, tc.want)
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package opengauss
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/pki"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
+)
+
+func TestPasswordEditSurvivesARepair(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		patch := func(text string) {
+			must(f.User.Kube.CoreV1().Secrets(namespace).Patch(t.Context(), "demo-credentials", types.MergePatchType, []byte(text), asUser))
+		}
+		f.BeforeWrite("patch secrets/demo-credentials", func() { patch(`{"data":{"password":"ZWRpdGVk"}}`) })
+		patch(`{"metadata":{"annotations":null}}`) // This calls for a repair.
+		f.settle()
+		data := f.secret("demo-credentials").Data
+		if string(data["password"]) != "edited" || !bytes.Contains(data["uri"], []byte(":edited@")) || f.members.password != "edited" {
+			t.Errorf("the server has %q and the Secret %q", f.members.password, data)
+		}
+	})
+}
+
+func TestUsersCredentials(t *testing.T) {
+	for _, tc := range []struct{ name, username, password, want string }{
+		{"a password is enough", "", "x", "True"},
+		{"a name may end in a line break", "clerk\r\n", "x", "True"},
+		{"no password", "clerk", "", "False SecretInvalid: Secret mine: password is missing"},
+		{"a password that no client can send", "clerk", "a\x00b", "password must be at most 1024 bytes of text"},
+		{"a huge password", "clerk", strings.Repeat("x", 1025), "password must be at most 1024 bytes of text"},
+		{"the superuser", "postgres", "x", `username "postgres" is reserved`},
+		{"the replication role", api.MemberName, "x", "is reserved"},
+		{"a name that the server would cut", strings.Repeat("é", 32), "x", "username must be at most 63 bytes"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			scenario(t, func(f *fixture) {
+				must(f.User.Kube.CoreV1().Secrets(namespace).Create(t.Context(), &corev1.Secret{
+					ObjectMeta: metav1.ObjectMeta{Name: "mine"},
+					Data:       map[string][]byte{"username": []byte(tc.username), "password": []byte(tc.password)},
+				}, metav1.CreateOptions{}))
+				f.create("demo", "spec: {credentials: {secretName: mine}}")
+				f.settle()
+				f.expect("demo", v1.ConditionReady, tc.want)
+				if usable := tc.want == "True"; usable != (f.members.initialised == 1) {
+					t.Errorf("initialised %d times", f.members.initialised)
+				}
+			})
+		})
+	}
+}
+
+func TestCertificateIsRenewedBeforeItExpires(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("spec: {opengauss: {worker: {replicas: 0}}}")
+		f.stop()
+		time.Sleep(300 * 24 * time.Hour)
+		f.restart()
+		f.settle()
+		f.expectWrites("patch secrets/demo-member-certs")
+		held := resources.CertificatesIn(f.secret("demo-member-certs").Data)
+		if _, err := pki.Verify(held.Server, held.ServerTrust, time.Now().AddDate(0, 6, 0)); err != nil {
+			t.Error(err)
+		}
+	})
+}

@@ -1,0 +1,174 @@
+package opengauss
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"sync"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/internal/pki"
+)
+
+// playKubernetes stands in for the StatefulSet controller, the provisioner and the kubelet.
+func (f *fixture) playKubernetes() {
+	ctx, core, sets := f.t.Context(), f.User.Kube.CoreV1(), f.User.Kube.AppsV1().StatefulSets(namespace)
+	claims := map[string]types.UID{}
+	for _, claim := range f.claims() {
+		claims[claim.Name] = claim.UID
+		if !equality.Semantic.DeepEqual(claim.Status.Capacity, claim.Spec.Resources.Requests) {
+			claim.Spec.VolumeName, claim.Status.Phase, claim.Status.Capacity = string(claim.UID), corev1.ClaimBound, claim.Spec.Resources.Requests
+			_, _ = core.PersistentVolumeClaims(namespace).Update(ctx, &claim, metav1.UpdateOptions{}) // A conflict is retried by settle.
+		}
+	}
+	unwanted := map[string]corev1.Pod{}
+	for _, pod := range must(core.Pods(namespace).List(ctx, metav1.ListOptions{})).Items {
+		if metav1.GetControllerOf(&pod) != nil {
+			unwanted[pod.Name] = pod
+		}
+	}
+	for _, set := range must(sets.List(ctx, metav1.ListOptions{})).Items {
+		for i := range *set.Spec.Replicas {
+			name := fmt.Sprint(set.Name, "-", i)
+			if _, exists := unwanted[name]; !exists && claims["data-"+name] != "" {
+				f.startPod(&set, name, claims["data-"+name])
+			}
+			delete(unwanted, name)
+		}
+		if set.Status.ObservedGeneration != set.Generation {
+			set.Status.ObservedGeneration, set.Status.UpdateRevision = set.Generation, set.Spec.Template.Spec.Containers[0].Image
+			_, _ = sets.Update(ctx, &set, metav1.UpdateOptions{})
+		}
+	}
+	for name := range unwanted {
+		f.deletePod(name)
+	}
+}
+
+// startPod makes a running pod. The image stands for the whole template's revision.
+func (f *fixture) startPod(set *appsv1.StatefulSet, name string, volume types.UID) {
+	template := set.Spec.Template.DeepCopy()
+	template.Labels[appsv1.StatefulSetRevisionLabel] = template.Spec.Containers[0].Image
+	template.Name, template.Annotations = name, map[string]string{"volume": string(volume)}
+	template.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(set, appsv1.SchemeGroupVersion.WithKind("StatefulSet"))}
+	_, _ = f.User.Kube.CoreV1().Pods(namespace).Create(f.t.Context(), &corev1.Pod{ObjectMeta: template.ObjectMeta, Status: corev1.PodStatus{
+		Phase:             corev1.PodRunning,
+		PodIP:             "ip-of-" + name,
+		Conditions:        []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}},
+		ContainerStatuses: []corev1.ContainerStatus{{Name: naming.DatabaseContainer, State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}}},
+	}}, metav1.CreateOptions{})
+}
+
+func (f *fixture) deletePod(name string) {
+	_ = f.User.Kube.CoreV1().Pods(namespace).Delete(f.t.Context(), name, metav1.DeleteOptions{})
+}
+
+// fakeMembers stand in for agents whose servers do at once whatever they are told.
+type fakeMembers struct {
+	mu          sync.Mutex
+	volumes     map[string]api.Report
+	running     map[string]*fakeMember
+	hung        map[string]bool // By name: orders get no answer.
+	changed     chan struct{}
+	initialised int
+	password    string
+}
+
+type fakeMember struct {
+	*fakeMembers
+	name, volume string
+	pod          types.UID
+}
+
+func newFakeMembers() *fakeMembers {
+	return &fakeMembers{volumes: map[string]api.Report{}, running: map[string]*fakeMember{}, hung: map[string]bool{}, changed: make(chan struct{})}
+}
+
+func (w *fakeMembers) change(edit func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	edit()
+	close(w.changed)
+	w.changed = make(chan struct{})
+}
+
+func (w *fakeMembers) connect(pod *corev1.Pod, _ *pki.Authority) agentClient {
+	m := &fakeMember{fakeMembers: w, name: pod.Name, volume: pod.Annotations["volume"], pod: pod.UID}
+	w.change(func() { w.running[m.name] = m })
+	return m
+}
+
+func (m *fakeMember) report() api.Report {
+	r := m.volumes[m.volume]
+	r.Pod, r.Volume, r.Phase = string(m.pod), m.volume, api.PhaseWaiting
+	if r.Assignment.Pod == r.Pod && r.HasData {
+		r.Phase, r.Ready = api.PhaseRunning, true
+	}
+	if r.Ready && r.Assignment.Role == api.Primary {
+		for _, name := range r.Assignment.Members {
+			if other := m.running[name]; other != nil && name != m.name && other.report().Ready {
+				r.Streaming = append(r.Streaming, name)
+			}
+		}
+		r.Ready = r.Assignment.SystemID != "" && r.Assignment.Quorum.MetBy(r.Streaming)
+	}
+	r.Settled = r.Ready
+	return r
+}
+
+func (m *fakeMember) Watch(ctx context.Context, seen func(api.Report)) error {
+	for last := (api.Report{}); ; {
+		m.mu.Lock()
+		report, changed := m.report(), m.changed
+		m.mu.Unlock()
+		if !reflect.DeepEqual(report, last) {
+			seen(report)
+		}
+		last = report
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (m *fakeMember) Send(ctx context.Context, order api.Order) (err error) {
+	m.mu.Lock()
+	hung := m.hung[m.name]
+	m.mu.Unlock()
+	if hung {
+		<-ctx.Done()
+		return ctx.Err()
+	}
+	m.change(func() {
+		r, a := m.volumes[m.volume], order.Assignment
+		if a.Precedes(r.Assignment) {
+			err = errors.New("the order is old")
+			return
+		}
+		r.Assignment, r.AccountVersion = a, order.Account.Version
+		m.password = cmp.Or(order.Account.Password, m.password)
+		switch {
+		case r.HasData:
+		case a.Role == api.Primary && a.SystemID == "" && order.Account.Password != "":
+			m.initialised++
+			r.HasData, r.SystemID = true, "system-"+m.volume
+		case a.Role == api.Standby && !a.Upstream.Down:
+			r.HasData, r.SystemID = true, a.SystemID
+		}
+		m.volumes[m.volume] = r
+	})
+	return err
+}
+
+func (m *fakeMember) Close() {}
