@@ -80,6 +80,7 @@ spec:
                       Database is the name of the application's database. The default is app. It cannot
                       change once the database exists.
                     maxLength: 63
+                    pattern: ^[^[:cntrl:]]*$
                     type: string
                     x-kubernetes-validations:
                     - message: names one of the server's own databases
@@ -89,6 +90,7 @@ spec:
                       Owner is the ordinary account that owns the database. The default is app. It cannot
                       change once the database exists.
                     maxLength: 63
+                    pattern: ^[^[:cntrl:]]*$
                     type: string
                     x-kubernetes-validations:
                     - message: is a reserved name; the owner is an ordinary account
@@ -1580,7 +1582,9 @@ spec:
                     x-kubernetes-list-type: atomic
                   labels:
                     additionalProperties:
-                      maxLength: 4096
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                       type: string
                     maxProperties: 256
                     type: object
@@ -1588,6 +1592,8 @@ spec:
                     - message: labels under dbwright.io/ steer Services and are set
                         by the controller
                       rule: self.all(k, !k.startsWith('dbwright.io/'))
+                    - message: each key must be a label name, such as team or example.com/team
+                      rule: self.all(k, k.matches('^([a-z0-9.-]{1,253}/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                   nodeSelector:
                     additionalProperties:
                       maxLength: 4096
@@ -2207,7 +2213,9 @@ spec:
                     type: object
                   labels:
                     additionalProperties:
-                      maxLength: 4096
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                       type: string
                     maxProperties: 256
                     type: object
@@ -2215,6 +2223,8 @@ spec:
                     - message: labels under dbwright.io/ steer Services and are set
                         by the controller
                       rule: self.all(k, !k.startsWith('dbwright.io/'))
+                    - message: each key must be a label name, such as team or example.com/team
+                      rule: self.all(k, k.matches('^([a-z0-9.-]{1,253}/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                   type:
                     description: Type is ClusterIP (the default), NodePort or LoadBalancer.
                     maxLength: 32
@@ -2244,6 +2254,7 @@ spec:
                 description: StorageClassName is the class of new claims. Empty means
                   the cluster's default class.
                 maxLength: 253
+                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
                 type: string
               tls:
                 description: |-
@@ -2514,6 +2525,11 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
+              userCredentials:
+                description: |-
+                  UserCredentials is true if the Secret NAME-credentials is the user's own. None is generated then,
+                  even while it is missing.
+                type: boolean
             type: object
         required:
         - spec

@@ -2,12 +2,14 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
@@ -24,6 +26,9 @@ const (
 	accessDirect      = "direct"
 	accessPortForward = "port-forward"
 )
+
+// installNamespace is where artifacts/install puts the controller.
+const installNamespace = "dbwright-system"
 
 type options struct {
 	kubeconfig, master string
@@ -48,7 +53,7 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.podAccess, "pod-access", accessAuto, "How to reach pods: direct, port-forward, or auto, which is direct only inside a cluster.")
 	flags.StringVar(&o.address, "http-address", ":8080", "Address for /healthz, /readyz and /metrics. Empty serves none.")
 	flags.BoolVar(&o.leaderElect, "leader-elect", true, "Work only while holding a lease, so that several replicas can run.")
-	flags.StringVar(&o.leaseNamespace, "leader-elect-resource-namespace", "", "Namespace of the lease. The default is --namespace, then the pod's or the kubeconfig's.")
+	flags.StringVar(&o.leaseNamespace, "leader-elect-resource-namespace", "", "Namespace of the lease. The default is the pod's. Outside a cluster it is an installed controller's, then --namespace, then the kubeconfig's.")
 	flags.StringVar(&o.leaseName, "leader-elect-resource-name", naming.Product, "Name of the lease.")
 }
 
@@ -84,18 +89,30 @@ func (o options) connection() (*rest.Config, string, error) {
 }
 
 func (o options) dialer(config *rest.Config, client kubernetes.Interface) pods.Dialer {
-	_, outside := rest.InClusterConfig()
-	if o.podAccess == accessDirect || o.podAccess == accessAuto && outside == nil {
+	if o.podAccess == accessDirect || o.podAccess == accessAuto && inCluster() {
 		return pods.Direct
 	}
 	return pods.PortForward(config, client)
 }
 
-func (o options) lease(home string) cache.ObjectName {
+// lease returns the lease to compete for. A controller outside the cluster joins the installed one's
+// election if there is one, since the two would otherwise undo each other's work.
+func (o options) lease(ctx context.Context, client kubernetes.Interface, home string) cache.ObjectName {
 	if !o.leaderElect {
 		return cache.ObjectName{}
 	}
-	return cache.NewObjectName(cmp.Or(o.leaseNamespace, o.namespace, home), o.leaseName)
+	if o.leaseNamespace != "" || inCluster() {
+		return cache.NewObjectName(cmp.Or(o.leaseNamespace, home), o.leaseName)
+	}
+	if _, err := client.CoordinationV1().Leases(installNamespace).Get(ctx, o.leaseName, metav1.GetOptions{}); err == nil {
+		return cache.NewObjectName(installNamespace, o.leaseName)
+	}
+	return cache.NewObjectName(cmp.Or(o.namespace, home), o.leaseName)
+}
+
+func inCluster() bool {
+	_, err := rest.InClusterConfig()
+	return err == nil
 }
 
 // selected returns the controllers that --controllers enables.

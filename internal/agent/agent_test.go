@@ -42,7 +42,8 @@ func TestPrimaryAdmitsClientsOnlyAfterTheQuorumHasItsWrite(t *testing.T) {
 		f.boot("pod")
 		f.after(time.Second)
 		f.engine.with(func() { close(f.engine.exited) })
-		f.expect(f.after(0).Failure == "crashed", "a crash is reported")
+		r = f.after(0)
+		f.expect(r.Failure == "crashed" && !r.Stuck, "a crash is reported")
 		r = f.after(time.Second)
 		f.expect(r.Phase == api.PhaseRunning && r.Failure == "" && closed(r), "it starts again, closed")
 	})
@@ -100,6 +101,7 @@ func TestDataIsNeverMadeOrReplacedWrongly(t *testing.T) {
 		f.engine.with(func() { f.engine.failure = errors.New("disk full") })
 		r := f.send(api.Standby, nil)
 		f.expect(r.Failure == "disk full" && !r.HasData, "a partial clone is no data")
+		f.expect(f.after(time.Minute).Stuck, "failing again and again is reported")
 		f.engine.with(func() { f.engine.failure = nil })
 		f.expect(f.after(2*maxRetry).Phase == api.PhaseRunning, "it is made again")
 	})
@@ -133,6 +135,17 @@ func TestStrandedStandby(t *testing.T) {
 			f.expect(!f.volume.has(supersededDir), "the old data goes once it streams")
 		})
 	}
+}
+
+func TestDataThatWasSetAsideMakesRoomOnceItMay(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.send(api.Standby, nil)
+		f.engine.with(func() { f.engine.failure, f.engine.state.Stranded = errors.New("disk full"), true })
+		r := f.send(api.Standby, func(a *api.Assignment) { a.Reclone = api.RecloneKeep })
+		f.expect(r.Stranded && f.volume.has(supersededDir), "it still asks what to do with the old data")
+		f.send(api.Standby, func(a *api.Assignment) { a.Reclone = api.RecloneErase })
+		f.expect(!f.volume.has(supersededDir), "it is erased")
+	})
 }
 
 func TestOpeningAVolume(t *testing.T) {

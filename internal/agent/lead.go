@@ -52,12 +52,18 @@ func (l *life) confirm(ctx context.Context, quorum api.Quorum, state engine.Stat
 			return nil
 		}
 		if quorum.Acks > 0 {
-			ctx, cancel := context.WithTimeout(ctx, markTimeout)
+			// A checkpoint may be long, and an order that lowers the quorum must not wait for it.
+			wanted, abandon := l.while(ctx, func(now api.Order) bool { return now.Assignment.Quorum.Equal(quorum) })
+			defer abandon()
+			limited, cancel := context.WithTimeout(wanted, markTimeout)
 			defer cancel()
-			var err error
-			if l.mark, err = l.server.Mark(ctx); err != nil {
+			mark, err := l.server.Mark(limited)
+			if wanted.Err() != nil {
+				return nil //nolint:nilerr // The next look takes up the new order.
+			} else if err != nil {
 				return err
 			}
+			l.mark = mark
 		}
 		l.marked = &quorum
 	}

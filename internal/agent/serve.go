@@ -125,11 +125,13 @@ func (l *life) look(ctx context.Context, order api.Order) api.Progress {
 		// The last run's failure still stands, or a crash loop would show nothing half of the time.
 		progress = api.Progress{Phase: api.PhaseStarting, Failure: cmp.Or(state.Complaint, l.failure)}
 	case order.Assignment.Role == api.Primary:
+		l.succeeded()
 		var leadErr error
 		progress, leadErr = l.lead(ctx, order, state)
-		l.failure, err = "", cmp.Or(err, leadErr)
+		err = cmp.Or(err, leadErr)
 	default:
-		l.failure, progress = "", l.follow(order.Assignment, state)
+		l.succeeded()
+		progress = l.follow(order.Assignment, state)
 	}
 	progress.Stranded = state.Stranded
 	if err != nil {

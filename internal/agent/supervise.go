@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
@@ -15,29 +16,28 @@ const (
 	maxRetry = 5 * time.Second
 )
 
+// stuckAfter is the number of failures in a row after which the pause is at its longest.
+const stuckAfter = 6
+
 // errWaiting means that nothing can be done until another order comes.
 var errWaiting = errors.New("waiting for an order")
 
 // Supervise carries out orders until ctx ends, and then stops the server.
 func (a *Agent) Supervise(ctx context.Context) {
 	s := supervisor{Agent: a, phase: api.PhaseWaiting}
-	for retry := minRetry; ctx.Err() == nil; {
+	for ctx.Err() == nil {
 		order, changed := a.order.get()
-		began := time.Now()
 		var pause <-chan time.Time
 		switch err := s.advance(ctx, order); {
 		case err == nil:
-			s.failure, retry = "", minRetry
+			s.succeeded()
 			continue
 		case errors.Is(err, errWaiting):
 			s.enter(order, api.PhaseWaiting)
 		default:
-			if time.Since(began) > 2*maxRetry {
-				retry = minRetry
-			}
-			s.failure = err.Error()
+			pause = time.After(min(minRetry<<s.failures, maxRetry))
+			s.failure, s.failures = err.Error(), min(s.failures+1, stuckAfter)
 			s.enter(order, s.phase)
-			pause, retry = time.After(retry), min(2*retry, maxRetry)
 		}
 		select {
 		case <-pause:
@@ -50,14 +50,22 @@ func (a *Agent) Supervise(ctx context.Context) {
 // supervisor is the state of the one goroutine that touches the data and the server.
 type supervisor struct {
 	*Agent
-	phase   api.Phase
-	failure string
+	phase    api.Phase
+	failure  string
+	failures int
 }
+
+func (s *supervisor) succeeded() { s.failure, s.failures = "", 0 }
 
 // enter reports a phase in which no server answers.
 func (s *supervisor) enter(order api.Order, phase api.Phase) {
 	s.phase = phase
-	s.publish(order, api.Progress{Phase: phase, Failure: s.failure})
+	s.publish(order, api.Progress{
+		Phase:    phase,
+		Failure:  s.failure,
+		Stuck:    s.failures == stuckAfter,
+		Stranded: phase == api.PhaseCloning && s.volume.has(supersededDir),
+	})
 }
 
 // advance takes the next step from an empty volume to a running server. The last lasts as long as
@@ -102,6 +110,11 @@ func (s *supervisor) clone(ctx context.Context, order api.Order) error {
 		return errWaiting
 	}
 	s.enter(order, api.PhaseCloning)
+	if order.Assignment.Reclone == api.RecloneErase { // The volume may have no room for two copies.
+		if err := os.RemoveAll(s.volume.path(supersededDir)); err != nil {
+			return err
+		}
+	}
 	config, err := s.config(order.Assignment, false)
 	if err != nil {
 		return err

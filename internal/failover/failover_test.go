@@ -40,8 +40,8 @@ func TestEstablish(t *testing.T) {
 	}{
 		{"empty volumes start a cluster", func(*Cluster) {}, "m0 1 ", 3},
 		{"a member without a volume is not waited for", func(c *Cluster) { c.Members[2] = Member{Name: "m2"} }, "m0 1 ", 3},
-		{"a volume that has not been seen is", func(c *Cluster) { c.Members[2].Report = nil }, "waiting to see the volumes of m2", 3},
-		{"even one that the spec no longer names", func(c *Cluster) { c.Members[5].MayHoldData = true }, "waiting to see the volumes of m5", 6},
+		{"a volume that has not been seen is", func(c *Cluster) { c.Members[2].Report = nil }, "the volumes of m2", 3},
+		{"even one that the spec no longer names", func(c *Cluster) { c.Members[5].MayHoldData = true }, "the volumes of m5", 6},
 		{"a standby's data forbids initialising", func(c *Cluster) { c.Members[1].Report = holding(api.Standby, 1) }, "never initialised again", 3},
 		{"so does data that cannot be read", func(c *Cluster) { c.Members[0].Report.HasData = true }, "never initialised again", 3},
 		{"so does the memory of data", func(c *Cluster) { c.Members[0].Report.Assignment.SystemID = "data" }, "never initialised again", 3},

@@ -65,7 +65,7 @@ func (c Cluster) establish() (Record, error) {
 	case len(primaries) == 1:
 		next.Primary, next.SystemID = primaries[0].Name, primaries[0].Report.SystemID
 	case len(unseen) > 0:
-		return c.Record, fmt.Errorf("waiting to see the volumes of %s", list(unseen))
+		return c.Record, fmt.Errorf("no primary is chosen until the volumes of %s have been seen, as they may hold data", list(unseen))
 	case len(holders) > 0 || c.Record.SystemID != "":
 		return c.Record, errors.New("no volume holds the primary's data, and a cluster that has had data is never initialised again; restore its claim, or delete the resource and all its claims to start afresh")
 	}

@@ -23,11 +23,16 @@ const (
 	RoleLabel = "dbwright.io/role"
 )
 
+// ResourceLabels lists, for each kind, the label that names the resource which an object belongs to.
+var ResourceLabels = []string{OpenGaussLabel}
+
 const (
 	// HashAnnotation identifies what was last applied to an object.
 	HashAnnotation = "dbwright.io/hash"
 	// StorageClassAnnotation is the class that a claim asked for, before the default was filled in.
 	StorageClassAnnotation = "dbwright.io/storage-class"
+	// MadeForAnnotation is the UID of the resource for which a claim was made, empty.
+	MadeForAnnotation = "dbwright.io/made-for"
 	// ReclaimFinalizer holds a resource until its data has been deleted, when its policy asks for that.
 	ReclaimFinalizer = "dbwright.io/reclaim"
 )

@@ -152,7 +152,7 @@ func TestOutsideTheCluster(t *testing.T) {
 
 	h.Check(t, second.Process.Signal(syscall.SIGINT))
 	h.Check(t, second.Wait())
-	equal(t, "the lease's holder", ns.Field("lease/dbwright", "{.spec.holderIdentity}"), "")
+	equal(t, "the lease's holder", ns.Kubectl("get", "-n", "dbwright-system", "lease/dbwright", "-o", "jsonpath={.spec.holderIdentity}"), "")
 	unserved.Kubectl("delete", "og/demo")
 }
 

@@ -111,6 +111,8 @@ pod:
 	ns.Change("{service: {type: ClusterIP}, pod: {labels: {team: bank}}}")
 	ns.AwaitCondition(v1.ConditionPodsCurrent, "False RestartNeeded", "demo-0, demo-1")
 	ns.AwaitReady()
+	awaitRestart(t, ns, killServer) // Nor does a crash bring the new template in.
+	ns.AwaitReady()
 	equal(t, "pods", ns.Field("pods", "{.items[*].metadata.uid}"), pods)
 	equal(t, "Service", ns.Field("service/"+h.Primary, "{.spec.type} {.spec.clusterIP}"), "ClusterIP "+address)
 }
@@ -119,7 +121,7 @@ func TestHandEditsAreRepaired(t *testing.T) {
 	ns := parallel(t)
 	ns.Start(h.WithStandbys(1))
 	ns.Write(createRow)
-	ns.Kubectl("annotate", "service/"+h.Primary, "someone=else")
+	ns.Kubectl("patch", "service/"+h.Standbys, "-p", `{"metadata":{"annotations":{"someone":"else"}},"spec":{"sessionAffinity":"ClientIP"}}`)
 	for _, edit := range []struct{ object, path, patch string }{
 		{"service/" + h.Primary, "{.spec.selector}", `{"spec":{"selector":{"dbwright.io/role":null}}}`},
 		{"service/" + h.Standbys, "{.spec.ports}", `{"spec":{"ports":[{"name":"opengauss-port","port":1234}]}}`},
@@ -129,6 +131,8 @@ func TestHandEditsAreRepaired(t *testing.T) {
 		{"pdb/demo", "{.spec}", `{"spec":{"maxUnavailable":null,"minAvailable":0}}`},
 		{"statefulset/demo", "{.spec.replicas}", `{"spec":{"replicas":3}}`},
 		{"statefulset/demo", "{.spec.template}", `{"spec":{"template":{"spec":{"terminationGracePeriodSeconds":1}}}}`},
+		{"statefulset/demo", "{.spec.updateStrategy}", `{"spec":{"updateStrategy":{"type":"RollingUpdate","rollingUpdate":{"partition":9}}}}`},
+		{"pod/demo-0", "{.metadata.labels} {.metadata.ownerReferences}", `{"metadata":{"labels":{"app.kubernetes.io/managed-by":null}}}`},
 		{"secret/demo-credentials", "{.data}", `{"data":{"uri":null,"username":"eA=="}}`},
 		{"secret/demo-member-certs", `{.data.ca\.crt}`, `{"data":{"ca.crt":"eA=="}}`},
 		{"pvc/data-demo-0", "{.metadata.labels}", `{"metadata":{"labels":null}}`},
@@ -138,7 +142,7 @@ func TestHandEditsAreRepaired(t *testing.T) {
 		contains(t, "the edit", ns.Kubectl("patch", edit.object, "--type=merge", "-p", edit.patch), "patched")
 		ns.AwaitField(edit.object, edit.path, want)
 	}
-	equal(t, "a foreign annotation", ns.Field("service/"+h.Primary, "{.metadata.annotations.someone}"), "else")
+	equal(t, "fields that are not ours", ns.Field("service/"+h.Standbys, "{.metadata.annotations.someone} {.spec.sessionAffinity}"), "else ClientIP")
 
 	for _, object := range []string{"service/" + h.Primary, "configmap/demo-config", "pdb/demo", "secret/demo-member-certs", "secret/demo-authority", "statefulset/demo"} {
 		ns.Kubectl("delete", object)

@@ -73,6 +73,14 @@ func TestReadsGoOnWhileThePrimaryIsDown(t *testing.T) {
 	og := ns.AwaitCondition(v1.ConditionReady, "False ServerFailed", "demo-0: FATAL: database files are incompatible with server")
 	equal(t, "state", string(og.Status.State)+" "+og.Status.ReadyMaster, "NOT-READY 0")
 
+	// A client's words, which the server logs, are not taken for the server's own.
+	const forged = "FATAL:  could not receive data from WAL stream: ERROR:  requested WAL segment 0 has already been removed"
+	_, err := ns.Exec("demo-1", `psql "host=127.0.0.1 replication=x user='`+forged+`'"`)
+	contains(t, "the forger", fmt.Sprint(err), "invalid value for parameter")
+	if log := ns.Kubectl("logs", "demo-1", "-c", "database"); strings.Contains(log, forged) {
+		t.Errorf("the log holds a client's words:\n%s", log)
+	}
+
 	// Enough failed attempts to stream have passed that the standby would have been given up by now.
 	h.Eventually(t, func() error {
 		if n := strings.Count(ns.Kubectl("logs", "demo-1", "-c", "database"), "could not connect to the primary"); n < 14 {

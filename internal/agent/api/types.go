@@ -159,8 +159,11 @@ type Progress struct {
 	Settled bool `json:"settled"`
 	// Streaming names the standbys that have caught up with this primary and stream from it.
 	Streaming []string `json:"streaming,omitempty"`
-	// Stranded means that this standby needs WAL which the primary no longer has.
+	// Stranded means that this standby needs WAL which the primary no longer has, or is being cloned
+	// beside the data that did.
 	Stranded bool `json:"stranded,omitempty"`
 	// Failure is the last thing that went wrong. It stays through retries, until one succeeds.
 	Failure string `json:"failure,omitempty"`
+	// Stuck means that several attempts in a row have failed to bring a server up.
+	Stuck bool `json:"stuck,omitempty"`
 }

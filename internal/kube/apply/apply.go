@@ -5,15 +5,13 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/client-go/util/csaupgrade"
 
 	"github.com/dbwright/dbwright/internal/kube"
 	"github.com/dbwright/dbwright/internal/naming"
@@ -39,26 +37,29 @@ func (k *Kind[T]) Apply(ctx context.Context, owner Owner, want T) (T, error) {
 // It writes only if want's hash has changed or an edit took a field from us. It compares no values, so
 // the server's defaults never look like drift.
 func (k *Kind[T]) ApplyOver(ctx context.Context, owner Owner, live, want T) (T, error) {
-	body, hash, err := k.configuration(owner, want)
+	hashed, equal := want, true
+	if k.conceal != nil {
+		hashed, equal = k.conceal(live, want)
+	}
+	body, err := k.configuration(owner, hashed)
 	if err != nil {
 		return live, err
-	}
-	if kube.Absent(live) {
-		body.SetResourceVersion(noSuchVersion)
-	} else {
-		if live.GetAnnotations()[naming.HashAnnotation] == hash && stillOurs(live, body.Object) {
-			return live, nil
-		}
-		body.SetUID(live.GetUID())
-		body.SetResourceVersion(want.GetResourceVersion())
 	}
 	data, err := json.Marshal(body)
 	if err != nil {
 		return live, err
 	}
-	written, err := k.patch(ctx, want, types.ApplyPatchType, data)
-	if apierrors.IsInvalid(err) && !kube.Absent(live) && k.takeOver(ctx, live) {
-		written, err = k.patch(ctx, want, types.ApplyPatchType, data)
+	hash := fmt.Sprintf("%.12x", sha256.Sum256(data))
+	if !kube.Absent(live) && equal && live.GetAnnotations()[naming.HashAnnotation] == hash && stillOurs(live, body.Object) {
+		return live, nil
+	}
+
+	written, err := k.send(ctx, owner, live, want, hash)
+	if apierrors.IsInvalid(err) && !kube.Absent(live) && k.revert != nil {
+		// If this fails too, the fault is in want, and the first error says so.
+		if reverted, _ := k.Edit(ctx, live, func(edited T) { k.revert(edited, want) }); reverted != live {
+			written, err = k.send(ctx, owner, live, want, hash)
+		}
 	}
 	if err != nil {
 		return live, err
@@ -67,11 +68,11 @@ func (k *Kind[T]) ApplyOver(ctx context.Context, owner Owner, live, want T) (T, 
 	return written, nil
 }
 
-// configuration returns what to send for want, and its hash.
-func (k *Kind[T]) configuration(owner Owner, want T) (*unstructured.Unstructured, string, error) {
+// configuration returns want as the fields to apply.
+func (k *Kind[T]) configuration(owner Owner, want T) (*unstructured.Unstructured, error) {
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(want)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	delete(fields, "status")
 	body := &unstructured.Unstructured{Object: fields}
@@ -80,32 +81,25 @@ func (k *Kind[T]) configuration(owner Owner, want T) (*unstructured.Unstructured
 	if owner.keepBy == nil {
 		body.SetOwnerReferences([]metav1.OwnerReference{owner.ref})
 	}
-	data, err := json.Marshal(body)
-	if err != nil {
-		return nil, "", err
-	}
-	hash := fmt.Sprintf("%.12x", sha256.Sum256(data))
-	return body, hash, unstructured.SetNestedField(fields, hash, "metadata", "annotations", naming.HashAnnotation)
+	return body, nil
 }
 
-// takeOver claims the fields of everyone who has edited the spec, so that the next apply removes
-// them, and reports whether there were any. It is for edits that cannot stand beside ours: a port with
-// our name and another number, or minAvailable in place of maxUnavailable.
-func (k *Kind[T]) takeOver(ctx context.Context, cached T) bool {
-	live, _ := k.Live(ctx, cached.GetNamespace(), cached.GetName()) // The cache holds only our own entry.
-	if kube.Absent(live) || live.GetUID() != cached.GetUID() {
-		return false
+// send applies want to the very object that live is, or to none if there was none.
+func (k *Kind[T]) send(ctx context.Context, owner Owner, live, want T, hash string) (none T, _ error) {
+	body, err := k.configuration(owner, want)
+	if err != nil {
+		return none, err
 	}
-	editors := sets.New[string]()
-	for _, entry := range live.GetManagedFields() {
-		if entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.GetRawString(), `"f:spec"`) {
-			editors.Insert(entry.Manager)
-		}
+	body.SetAnnotations(labels.Merge(body.GetAnnotations(), labels.Set{naming.HashAnnotation: hash}))
+	if kube.Absent(live) {
+		body.SetResourceVersion(noSuchVersion)
+	} else {
+		body.SetUID(live.GetUID())
+		body.SetResourceVersion(want.GetResourceVersion())
 	}
-	patch, err := csaupgrade.UpgradeManagedFieldsPatch(live, editors, naming.Product)
-	if patch == nil || err != nil {
-		return false
+	data, err := json.Marshal(body)
+	if err != nil {
+		return none, err
 	}
-	_, err = k.patch(ctx, live, types.JSONPatchType, patch)
-	return err == nil
+	return k.patch(ctx, want, types.ApplyPatchType, data)
 }

@@ -44,6 +44,11 @@ type Kind[T kube.Object] struct {
 	informer cache.TypedSharedIndexInformer[T]
 	overlay  cache.MutationCache
 	deleted  *utilcache.LRUExpireCache
+
+	// revert, if set, undoes the hand edits that would make an apply invalid.
+	revert func(live, want T)
+	// conceal, if set, returns want without the values that must not be hashed, and whether live has them.
+	conceal func(live, want T) (hashed T, equal bool)
 }
 
 // NewKind returns the Kind for an informer and a generated client, such as CoreV1().Services.

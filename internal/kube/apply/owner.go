@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/naming"
 )
 
 // Owner is the resource on whose behalf one pass writes.
@@ -43,7 +44,13 @@ func (o Owner) Owns(obj metav1.Object) bool {
 	}
 	// Our managed-fields entry still identifies an object whose labels were removed by hand.
 	_, applied := kube.AppliedFields(obj)
-	return applied || o.keepBy.AsSelector().Matches(labels.Set(obj.GetLabels()))
+	held := labels.Set(obj.GetLabels())
+	return o.keepBy.AsSelector().Matches(held) || applied && !labels.Conflicts(o.keepBy, held) && !namesAnotherKind(held, o.keepBy)
+}
+
+// namesAnotherKind reports whether held ties an object to a resource by a label that own lacks.
+func namesAnotherKind(held, own labels.Set) bool {
+	return slices.ContainsFunc(naming.ResourceLabels, func(key string) bool { return held.Has(key) && !own.Has(key) })
 }
 
 // Applied names the objects that have been written for this owner.

@@ -199,6 +199,7 @@ func (s *Server) stamp(old, next object) {
 	if old == nil {
 		next.SetUID(types.UID(fmt.Sprint("uid-", s.version)))
 		next.SetGeneration(1)
+		next.SetCreationTimestamp(metav1.Now().Rfc3339Copy())
 		return
 	}
 	next.SetUID(old.GetUID())

@@ -32,6 +32,19 @@ func Running(pod *corev1.Pod, container string) (corev1.ContainerStatus, bool) {
 	return corev1.ContainerStatus{}, false
 }
 
+// Stuck reports whether a pod has never run, or keeps failing to. One that is restarting is not stuck.
+func Stuck(pod *corev1.Pod) bool {
+	const patience = 3 // Restarts.
+	ran := false
+	for _, s := range pod.Status.ContainerStatuses {
+		if waiting := s.State.Waiting; waiting != nil && (waiting.Reason == "ImagePullBackOff" || waiting.Reason == "CrashLoopBackOff" && s.RestartCount >= patience) {
+			return true
+		}
+		ran = ran || s.State.Waiting == nil || s.LastTerminationState.Terminated != nil || s.RestartCount > 0
+	}
+	return !ran
+}
+
 // Explain says why a pod's containers do not all run, in the words of the scheduler, the kubelet or the
 // container itself. It returns nil if they do.
 func Explain(pod *corev1.Pod) *status.Problem {

@@ -51,10 +51,17 @@ type ServiceSettings struct {
 type Metadata struct {
 	// +optional
 	// +kubebuilder:validation:XValidation:rule="self.all(k, !k.startsWith('dbwright.io/'))",message="labels under dbwright.io/ steer Services and are set by the controller"
-	Labels map[string]string `json:"labels,omitempty"`
+	// +kubebuilder:validation:XValidation:rule="self.all(k, k.matches('^([a-z0-9.-]{1,253}/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))",message="each key must be a label name, such as team or example.com/team"
+	Labels map[string]LabelValue `json:"labels,omitempty"`
 	// +optional
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
+
+// LabelValue is the value of a label.
+//
+// +kubebuilder:validation:MaxLength=63
+// +kubebuilder:validation:Pattern=`^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$`
+type LabelValue string
 
 // SecretReference names a Secret in the resource's own namespace.
 type SecretReference struct {

@@ -15,6 +15,9 @@ func (p *pass) admit(ctx context.Context) error {
 	if p.set != nil {
 		return nil
 	}
+	if set, err := p.statefulSets.Owned(ctx, p.owner, p.model.Names.StatefulSet()); set != nil || err != nil {
+		return err // Another's set of that name would mount our claims.
+	}
 	// The upstream operator's Services name the same owner as ours would, and would be taken over.
 	name := p.model.Names.UpstreamStatefulSet()
 	upstream, err := p.statefulSets.Live(ctx, p.og.Namespace, name)

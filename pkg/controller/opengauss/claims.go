@@ -18,7 +18,7 @@ import (
 // syncClaims makes each member's claim before its pod, so that it has today's size and class and not
 // those of the StatefulSet's template.
 func (p *pass) syncClaims(ctx context.Context) error {
-	if p.invalid != nil {
+	if p.model.Storage.IsZero() { // No other fault of the spec keeps a full volume from growing.
 		return p.invalid
 	}
 	deleting := p.model.ReclaimPolicy == v1.ReclaimDelete
@@ -26,7 +26,9 @@ func (p *pass) syncClaims(ctx context.Context) error {
 
 	size := p.cluster.Size()
 	for i, m := range p.members[:size] {
-		claim, err := p.claims.Ensure(ctx, p.keeper, resources.Claim(p.model, m.Name))
+		want := resources.Claim(p.model, m.Name)
+		want.Annotations[naming.MadeForAnnotation] = string(p.og.UID)
+		claim, err := p.claims.Ensure(ctx, p.keeper, want)
 		if claim != nil && p.claimed == i {
 			p.claimed++
 		}

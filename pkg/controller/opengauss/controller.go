@@ -63,23 +63,20 @@ type Controller struct {
 
 // New builds the controller, and asks env for the informers that it needs.
 func New(env *kube.Env, options Options) (*Controller, error) {
-	core, cached, coreKind := env.Kube.CoreV1(), env.Owned.Core().V1(), corev1.SchemeGroupVersion.WithKind
 	clusters := env.Resources.OpenGauss().V1().OpenGausses().TypedInformer()
 	c := &Controller{
-		env:        env,
-		agentImage: options.AgentImage,
-		clusters:   apply.NewKind(v1.OpenGaussKind, clusters, env.Dbwright.OpenGaussV1().OpenGausses),
-		statefulSets: apply.NewKind(appsv1.SchemeGroupVersion.WithKind("StatefulSet"),
-			env.Owned.Apps().V1().StatefulSets().TypedInformer(), env.Kube.AppsV1().StatefulSets),
-		budgets: apply.NewKind(policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"),
-			env.Owned.Policy().V1().PodDisruptionBudgets().TypedInformer(), env.Kube.PolicyV1().PodDisruptionBudgets),
-		pods:        apply.NewKind(coreKind("Pod"), cached.Pods().TypedInformer(), core.Pods),
-		services:    apply.NewKind(coreKind("Service"), cached.Services().TypedInformer(), core.Services),
-		configMaps:  apply.NewKind(coreKind("ConfigMap"), cached.ConfigMaps().TypedInformer(), core.ConfigMaps),
-		secrets:     apply.NewKind(coreKind("Secret"), cached.Secrets().TypedInformer(), core.Secrets),
-		claims:      volumes.NewClaims(env),
-		userSecrets: refs.NewSecrets(env),
-		refusals:    pods.NewRefusals(env),
+		env:          env,
+		agentImage:   options.AgentImage,
+		clusters:     apply.NewKind(v1.OpenGaussKind, clusters, env.Dbwright.OpenGaussV1().OpenGausses),
+		statefulSets: apply.StatefulSets(env),
+		pods:         apply.Pods(env),
+		services:     apply.Services(env),
+		configMaps:   apply.ConfigMaps(env),
+		secrets:      apply.Secrets(env),
+		budgets:      apply.Budgets(env),
+		claims:       volumes.NewClaims(env),
+		userSecrets:  refs.NewSecrets(env),
+		refusals:     pods.NewRefusals(env),
 	}
 	c.queue = queue.New(Name, maxBackoff, c.sync)
 	c.orders = tasks.NewRunner(orderTimeout, c.queue.Add)

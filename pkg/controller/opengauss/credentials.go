@@ -43,7 +43,7 @@ func (p *pass) syncCredentials(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if given != nil && given.Name == published {
+	if p.userCredentials = given != nil && given.Name == published; p.userCredentials {
 		account, err := p.accountFrom(given, true)
 		if err == nil {
 			p.setAccount(account, given)
@@ -57,7 +57,9 @@ func (p *pass) syncCredentials(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	account, err := p.accountFrom(cmp.Or(given, live, &corev1.Secret{}), given != nil)
+	// A Secret that an earlier resource left has the names that its data has.
+	inherited := live != nil && p.og.Status.Owner == "" && live.CreationTimestamp.Before(&p.og.CreationTimestamp)
+	account, err := p.accountFrom(cmp.Or(given, live, &corev1.Secret{}), given != nil || inherited)
 	if err != nil {
 		return err
 	}
@@ -85,15 +87,18 @@ func (p *pass) givenCredentials(ctx context.Context) (*corev1.Secret, error) {
 		return nil, err
 	case secret == nil && named != "":
 		return nil, status.Problemf(reasonSecretMissing, "spec.credentials.secretName: Secret %s does not exist", named)
+	case secret == nil && p.userCredentials:
+		// It may be in the middle of being replaced, and a new password would lock every client out.
+		return nil, status.Problemf(reasonSecretMissing, "Secret %s, which was not generated, is gone; create it again", name)
 	case secret == nil, name == published && p.keeper.Owns(secret):
 		return nil, nil
 	}
 	return secret, nil
 }
 
-// accountFrom reads an account. In our own Secret a name that disagrees is drift, and a missing password
-// is generated. In a user's, either is an error.
-func (p *pass) accountFrom(secret *corev1.Secret, users bool) (api.Account, error) {
+// accountFrom reads an account. If the Secret is binding, a name that disagrees or a missing password is
+// an error. Otherwise the first is drift, and the second is generated.
+func (p *pass) accountFrom(secret *corev1.Secret, binding bool) (api.Account, error) {
 	var errs []error
 	invalid := func(key, format string, args ...any) {
 		errs = append(errs, status.Problemf(reasonSecretInvalid, "Secret %s: %s %s", secret.Name, key, fmt.Sprintf(format, args...)))
@@ -102,8 +107,8 @@ func (p *pass) accountFrom(secret *corev1.Secret, users bool) (api.Account, erro
 		written := strings.TrimSpace(string(secret.Data[key]))
 		name := cmp.Or(settled, written, v1.DefaultAccountName)
 		switch {
-		case users && written != "" && written != name:
-			invalid(key, "is %q, but the cluster's is %q", written, name)
+		case binding && written != "" && written != name:
+			invalid(key, "is %q, but the resource asks for %q; change one of them, or delete a Secret that is left over", written, name)
 		case reserved.MatchString(name):
 			invalid(key, "%q is reserved for the server's own use", name)
 		case len(name) > maxNameBytes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
@@ -118,7 +123,7 @@ func (p *pass) accountFrom(secret *corev1.Secret, users bool) (api.Account, erro
 		Password: string(secret.Data[resources.PasswordKey]),
 	}
 	switch password := account.Password; {
-	case password == "" && users:
+	case password == "" && binding:
 		invalid(resources.PasswordKey, "is missing")
 	case password == "":
 		account.Password = rand.Text()

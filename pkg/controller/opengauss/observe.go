@@ -9,6 +9,7 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/failover"
 	"github.com/dbwright/dbwright/internal/kube/volumes"
+	"github.com/dbwright/dbwright/internal/naming"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 )
 
@@ -33,7 +34,9 @@ func (p *pass) observe(ctx context.Context) {
 		m := &p.members[i]
 		m.Name = names.Member(i)
 		if claim := p.claims.Cached(names.Namespace, names.Claim(m.Name)); claim != nil && p.keeper.Owns(claim) {
-			m.claim, m.MayHoldData = claim, volumes.MayHoldData(claim)
+			// A claim that was made for this resource stays empty until the first order.
+			unused := p.og.Status.Replication.Epoch == 0 && claim.Annotations[naming.MadeForAnnotation] == string(p.og.UID)
+			m.claim, m.MayHoldData = claim, volumes.MayHoldData(claim) && !unused
 		}
 		// A pod of an earlier resource of this name, or a lookalike, is neither counted nor dialled.
 		if pod := p.pods.Cached(names.Namespace, m.Name); pod != nil && p.set != nil && metav1.IsControlledBy(pod, p.set) {

@@ -6,7 +6,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/dbwright/dbwright/internal/kube/apply"
 	"github.com/dbwright/dbwright/internal/naming"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
@@ -14,7 +16,10 @@ import (
 // syncRouting keeps the Services, and the role labels that steer them.
 func (p *pass) syncRouting(ctx context.Context) error {
 	var errs []error
-	for _, m := range p.members {
+	for i, m := range p.members {
+		if m.pod == nil && p.set != nil && i < int(*p.set.Spec.Replicas) {
+			errs = append(errs, p.recoverPod(ctx, m.Name))
+		}
 		if m.pod == nil || m.pod.DeletionTimestamp != nil {
 			continue
 		}
@@ -35,4 +40,19 @@ func (p *pass) syncRouting(ctx context.Context) error {
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
+}
+
+// recoverPod looks for a pod that holds a member's name without being in the StatefulSet. If it is the
+// member, and has only lost a label, putting that back makes the StatefulSet adopt it again.
+func (p *pass) recoverPod(ctx context.Context, name string) error {
+	pod, err := p.pods.Live(ctx, p.key.Namespace, name)
+	if pod == nil || pod.DeletionTimestamp != nil {
+		return err
+	}
+	controller := metav1.GetControllerOfNoCopy(pod)
+	if pod.Spec.Subdomain != p.set.Spec.ServiceName || controller != nil && controller.Name != p.set.Name {
+		return &apply.ForeignError{Kind: "Pod", Name: name}
+	}
+	_, err = p.pods.Edit(ctx, pod, func(pod *corev1.Pod) { pod.Labels = labels.Merge(pod.Labels, p.model.Names.MemberLabels()) })
+	return err
 }

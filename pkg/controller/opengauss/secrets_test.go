@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/naming"
 	"github.com/dbwright/dbwright/internal/pki"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
@@ -73,4 +74,49 @@ func TestCertificateIsRenewedBeforeItExpires(t *testing.T) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestUsersSecretIsWaitedForWhileItIsReplaced(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		secrets := f.User.Kube.CoreV1().Secrets(namespace)
+		own := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "demo-credentials"}, Data: map[string][]byte{"password": []byte("chosen")}}
+		must(secrets.Create(t.Context(), own, metav1.CreateOptions{}))
+		f.settled("")
+		must(0, secrets.Delete(t.Context(), own.Name, metav1.DeleteOptions{}))
+		f.restart()
+		f.settle()
+		f.expect("demo", v1.ConditionCredentialsReady, "False SecretMissing")
+		must(secrets.Create(t.Context(), own, metav1.CreateOptions{}))
+		f.settle()
+		f.expect("demo", v1.ConditionReady, "True")
+		if f.members.password != "chosen" {
+			t.Errorf("the server's password is %q", f.members.password)
+		}
+	})
+}
+
+func TestKeptDataKeepsItsNames(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		f.delete()
+		f.elapse()
+		must(0, f.User.Kube.AppsV1().StatefulSets(namespace).Delete(t.Context(), "demo", metav1.DeleteOptions{}))
+		f.settle()
+		f.create("demo", "spec: {bootstrap: {database: shop}}")
+		f.settle()
+		f.expect("demo", v1.ConditionCredentialsReady, `False SecretInvalid: Secret demo-credentials: dbname is "app"`)
+	})
+}
+
+func TestHashRevealsNothingOfAPassword(t *testing.T) {
+	var hashes []string
+	for range 2 {
+		scenario(t, func(f *fixture) {
+			f.settled("")
+			hashes = append(hashes, f.secret("demo-credentials").Annotations[naming.HashAnnotation])
+		})
+	}
+	if hashes[0] == "" || hashes[0] != hashes[1] {
+		t.Errorf("two generated passwords gave the hashes %q", hashes)
+	}
 }

@@ -20,6 +20,7 @@ func (p *pass) nextStatus() v1.OpenGaussStatus {
 		Replication:         record.Replication,
 		Database:            p.og.Status.Database,
 		Owner:               p.og.Status.Owner,
+		UserCredentials:     p.userCredentials,
 		Selector:            labels.Set(names.RoleLabels(string(api.Standby))).String(),
 		MasterStatefulset:   names.StatefulSet(),
 		ReplicasStatefulset: names.StatefulSet(),
@@ -38,17 +39,15 @@ func (p *pass) nextStatus() v1.OpenGaussStatus {
 		if i >= p.cluster.Size() && m.pod == nil {
 			continue
 		}
-		role, addresses := api.Role(""), new([]string)
-		if m.Name == record.Primary {
-			role, addresses = api.Primary, &next.MasterIPs
-		} else if record.Primary != "" {
-			role, addresses = api.Standby, &next.ReplicasIPs
-		}
-		if m.Address != "" {
-			*addresses = append(*addresses, m.Address)
-		}
-		if role == api.Standby && m.pod != nil {
-			next.Standbys++
+		var role api.Role
+		switch {
+		case m.Name == record.Primary:
+			role, next.MasterIPs = api.Primary, appendSet(nil, m.Address)
+		case record.Primary != "":
+			role, next.ReplicasIPs = api.Standby, appendSet(next.ReplicasIPs, m.Address)
+			if m.pod != nil {
+				next.Standbys++
+			}
 		}
 		described := v1.MemberStatus{Name: m.Name, Role: string(role), Ready: true}
 		if problem := p.diagnose(m); problem == nil {
@@ -64,4 +63,11 @@ func (p *pass) nextStatus() v1.OpenGaussStatus {
 	next.ReadyMaster, next.ReadyReplicas = strconv.Itoa(ready[api.Primary]), strconv.Itoa(ready[api.Standby])
 	p.report.Conclude(p.health(record, undecided, unready, len(next.Members)))
 	return next
+}
+
+func appendSet(list []string, value string) []string {
+	if value == "" {
+		return list
+	}
+	return append(list, value)
 }

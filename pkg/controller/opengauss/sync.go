@@ -31,7 +31,8 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 
 	p := c.newPass(og)
 	if refusal := p.admit(ctx); refusal != nil {
-		p.report.Conclude(refusal)
+		p.report.Add(v1.ConditionWorkloadReady, refusal)
+		p.report.Conclude(nil)
 		return p.finish(ctx, p.og.Status)
 	}
 	p.report.Run(ctx,
@@ -71,9 +72,11 @@ type pass struct {
 	// owner writes what goes with the resource, and keeper what outlives it.
 	owner, keeper apply.Owner
 
-	account     api.Account
-	authority   *pki.Authority
-	serverTrust []byte
+	account api.Account
+	// userCredentials means that NAME-credentials is the user's own.
+	userCredentials bool
+	authority       *pki.Authority
+	serverTrust     []byte
 
 	set     *appsv1.StatefulSet
 	members []member
@@ -88,6 +91,7 @@ func (c *Controller) newPass(og *v1.OpenGauss) *pass {
 	model, errs := resources.FromResource(og, c.agentImage)
 	owner := apply.OwnerOf(og, v1.OpenGaussKind)
 	p := &pass{Controller: c, key: cache.MetaObjectToName(og), og: og, model: model, owner: owner, keeper: owner.Keeping(model.Names.Labels())}
+	p.userCredentials = og.Status.UserCredentials
 	if len(errs) > 0 {
 		p.invalid = status.Problemf(status.ReasonInvalidSpec, "%v", errs.ToAggregate())
 	}

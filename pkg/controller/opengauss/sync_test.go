@@ -178,11 +178,11 @@ func TestUpstreamsClusterIsLeftAlone(t *testing.T) {
 func TestBadEditLeavesMembersLookedAfter(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.settled("")
-		f.edit("spec: {resources: {requests: {cpu: 2}, limits: {cpu: 1}}}")
+		f.edit("spec: {resources: {requests: {cpu: 2, storage: 2Gi}, limits: {cpu: 1}}}")
 		f.deletePod("demo-0")
 		f.settle()
 		f.expect("demo", v1.ConditionReady, "False InvalidSpec: spec.resources.requests.cpu")
-		if s := f.get("demo").Status; s.ReadyMaster != "1" || s.ReadyReplicas != "2" {
+		if s := f.get("demo").Status; s.ReadyMaster != "1" || s.ReadyReplicas != "2" || f.claims()[0].Status.Capacity.Storage().String() != "2Gi" {
 			t.Errorf("status: %+v", s)
 		}
 	})
@@ -261,6 +261,8 @@ func TestOnlyStuckPodsAreReplaced(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.settled("")
 		must(f.User.Kube.CoreV1().Pods(namespace).Patch(t.Context(), "demo-2", types.MergePatchType, []byte(`{"status":{"containerStatuses":null}}`), asUser))
+		restarting := `{"status":{"containerStatuses":[{"name":"database","restartCount":1,"state":{"waiting":{"reason":"CrashLoopBackOff"}}}]}}`
+		must(f.User.Kube.CoreV1().Pods(namespace).Patch(t.Context(), "demo-1", types.MergePatchType, []byte(restarting), asUser))
 		f.edit("spec: {image: newer}")
 		f.settle()
 		deletions := slices.DeleteFunc(f.Writes(), func(w string) bool { return !strings.HasPrefix(w, "delete") })
@@ -268,7 +270,6 @@ func TestOnlyStuckPodsAreReplaced(t *testing.T) {
 			t.Errorf("deletions: %q", deletions)
 		}
 		f.expect("demo", v1.ConditionPodsCurrent, "False RestartNeeded: made from an earlier spec: demo-0, demo-1;")
-		f.expect("demo", v1.ConditionReady, "True")
 	})
 }
 
@@ -305,5 +306,28 @@ func TestFirstWriteNeverMergesIntoANewcomer(t *testing.T) {
 		f.create("demo", "")
 		f.settle()
 		f.expect("demo", v1.ConditionServicesReady, "False ErrResourceExists: Service demo-members")
+	})
+}
+
+func TestAnothersStatefulSetGetsNoClaims(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		must(f.User.Kube.AppsV1().StatefulSets(namespace).Create(t.Context(), &appsv1.StatefulSet{ObjectMeta: metav1.ObjectMeta{Name: "demo"}}, metav1.CreateOptions{}))
+		f.create("demo", "")
+		f.elapse()
+		f.expect("demo", v1.ConditionReady, "False ErrResourceExists: StatefulSet demo ")
+		f.expectWrites(writeStatus)
+	})
+}
+
+// Some storage classes bind a claim at once. That must not make a new cluster wait for every pod.
+func TestFreshVolumesAreNotWaitedFor(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		must(f.User.Kube.CoreV1().Pods(namespace).Create(t.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "demo-2"}}, metav1.CreateOptions{}))
+		f.create("demo", "")
+		f.settle()
+		f.expect("demo", v1.ConditionServicesReady, "False ErrResourceExists: Pod demo-2")
+		if s := f.get("demo").Status; s.ReadyMaster != "1" {
+			t.Errorf("status: %+v", s)
+		}
 	})
 }

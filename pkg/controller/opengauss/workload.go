@@ -9,7 +9,6 @@ import (
 
 	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/kube/status"
-	"github.com/dbwright/dbwright/internal/naming"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
 
@@ -47,7 +46,7 @@ func (p *pass) syncStatefulSet(ctx context.Context, configured bool) error {
 }
 
 // syncPods replaces each pod that is stuck on an earlier spec, since the new one may be its cure. A
-// member that works is never restarted unasked.
+// member that works, or is recovering, is never restarted unasked: the new spec may be a mistake.
 func (p *pass) syncPods(ctx context.Context) error {
 	if p.set == nil || p.set.Status.ObservedGeneration != p.set.Generation {
 		return status.Advisef(status.ReasonWaiting, "the StatefulSet has not yet taken in the spec")
@@ -58,8 +57,7 @@ func (p *pass) syncPods(ctx context.Context) error {
 		if m.pod == nil || m.pod.Labels[appsv1.StatefulSetRevisionLabel] == p.set.Status.UpdateRevision {
 			continue
 		}
-		_, running := pods.Running(m.pod, naming.DatabaseContainer)
-		if !running || m.Report != nil && !m.serving() && m.Report.Failure != "" {
+		if pods.Stuck(m.pod) || m.Report != nil && m.Report.Stuck {
 			errs = append(errs, p.pods.Delete(ctx, m.pod))
 		} else {
 			outdated = append(outdated, m.Name)

@@ -60,7 +60,7 @@ func (f *fixture) startPod(set *appsv1.StatefulSet, name string, volume types.UI
 	template.Labels[appsv1.StatefulSetRevisionLabel] = template.Spec.Containers[0].Image
 	template.Name, template.Annotations = name, map[string]string{"volume": string(volume)}
 	template.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(set, appsv1.SchemeGroupVersion.WithKind("StatefulSet"))}
-	_, _ = f.User.Kube.CoreV1().Pods(namespace).Create(f.t.Context(), &corev1.Pod{ObjectMeta: template.ObjectMeta, Status: corev1.PodStatus{
+	_, _ = f.User.Kube.CoreV1().Pods(namespace).Create(f.t.Context(), &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: corev1.PodSpec{Subdomain: set.Spec.ServiceName}, Status: corev1.PodStatus{
 		Phase:             corev1.PodRunning,
 		PodIP:             "ip-of-" + name,
 		Conditions:        []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}},

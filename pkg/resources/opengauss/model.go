@@ -40,7 +40,7 @@ type Model struct {
 }
 
 // FromResource resolves a resource. It repeats the schema's checks, because an object may have been
-// stored under the upstream operator's looser one. Even with errors, Names and Standbys are usable.
+// stored under the upstream operator's looser one. A field that does not parse is left zero.
 func FromResource(og *v1.OpenGauss, agentImage string) (Model, field.ErrorList) {
 	spec, path := og.Spec, field.NewPath("spec")
 	standbys := spec.OpenGauss.Worker.Replicas
@@ -96,10 +96,11 @@ func (m Model) Memory() int64 {
 	return cmp.Or(m.Resources.Limits.Memory().Value(), m.Resources.Requests.Memory().Value())
 }
 
-func resolve[In ~string, Out any](errs *field.ErrorList, path *field.Path, value In, parse func(In) (Out, error)) Out {
+func resolve[In ~string, Out any](errs *field.ErrorList, path *field.Path, value In, parse func(In) (Out, error)) (zero Out) {
 	out, err := parse(value)
 	if err != nil {
 		*errs = append(*errs, field.Invalid(path, string(value), err.Error()))
+		return zero
 	}
 	return out
 }

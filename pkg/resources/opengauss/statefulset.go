@@ -78,8 +78,8 @@ func Budget(m Model) *policyv1.PodDisruptionBudget {
 }
 
 func podSpec(m Model) corev1.PodSpec {
-	scratch := func(name string) corev1.Volume {
-		return corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}
+	scratch := func(name string, source corev1.EmptyDirVolumeSource) corev1.Volume {
+		return corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{EmptyDir: &source}}
 	}
 	return corev1.PodSpec{
 		TerminationGracePeriodSeconds: new(int64(api.GracePeriodSeconds)),
@@ -94,12 +94,10 @@ func podSpec(m Model) corev1.PodSpec {
 		}},
 		Containers: []corev1.Container{databaseContainer(m)},
 		Volumes: []corev1.Volume{
-			scratch("agent"),
-			scratch("run"),
-			scratch("tmp"),
-			{Name: "shm", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{
-				Medium: corev1.StorageMediumMemory, SizeLimit: &m.SharedMemory,
-			}}},
+			scratch("agent", corev1.EmptyDirVolumeSource{}),
+			scratch("tmp", corev1.EmptyDirVolumeSource{}),
+			scratch("run", corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}), // It holds private keys.
+			scratch("shm", corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory, SizeLimit: &m.SharedMemory}),
 			{Name: "config", VolumeSource: corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{
 				LocalObjectReference: corev1.LocalObjectReference{Name: m.Names.Config()},
 			}}},

@@ -39,7 +39,11 @@ func PodTemplate(spec corev1.PodSpec, selector labels.Set, user int64, settings 
 
 // Decorate adds a user's labels and annotations to ours, which win.
 func Decorate(own metav1.ObjectMeta, added common.Metadata) metav1.ObjectMeta {
-	own.Labels = labels.Merge(added.Labels, own.Labels)
+	given := labels.Set{}
+	for key, value := range added.Labels {
+		given[key] = string(value)
+	}
+	own.Labels = labels.Merge(given, own.Labels)
 	own.Annotations = labels.Merge(added.Annotations, own.Annotations)
 	return own
 }

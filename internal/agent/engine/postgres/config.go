@@ -146,7 +146,7 @@ func format(settings ...setting) string {
 func write(files []file) error {
 	for _, f := range files {
 		if old, err := os.ReadFile(f.path); err == nil && string(old) == f.content {
-			// The kubelet opens files to the pod's fsGroup at each mount, and the server refuses such a key.
+			// Mounting a volume may open its files to the pod's fsGroup, and the server refuses such a key.
 			if err := os.Chmod(f.path, 0o600); err != nil {
 				return err
 			}

@@ -41,7 +41,7 @@ func (e Engine) Initialize(ctx context.Context, dir string, account api.Account)
 	if err != nil {
 		return err
 	}
-	s, err := e.launch(dir, "-c", "listen_addresses=", "-c", "fsync=off", "-c", "log_line_prefix="+logPrefix)
+	s, err := e.launch(dir, "-c", "listen_addresses=", "-c", "fsync=off", "-c", "huge_pages=off", "-c", "log_line_prefix="+logPrefix)
 	if err != nil {
 		return err
 	}

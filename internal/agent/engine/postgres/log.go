@@ -9,19 +9,20 @@ import (
 	"sync"
 )
 
-// logPrefix ends at %q for the server's own processes, which sets their lines apart from sessions'.
-const logPrefix = "%m [%p] %q%u@%d "
+// logPrefix ends at %q for the server's own processes, which sets their lines apart from sessions'. It
+// holds no user or database name: the server logs those unescaped, so a client could forge a line.
+const logPrefix = "%m [%p] %q[client %h] "
 
 var (
 	// ownLine matches the lines of the server's own processes. A session's fatal error ends only that session.
 	ownLine = regexp.MustCompile(`^\d{4}-\S+ \S+ \S+ \[\d+\] (([A-Z]+):  .*)`)
 	// panicLine matches the one error of a session that brings the whole server down.
-	panicLine = regexp.MustCompile(`^\d{4}-\S+ \S+ \S+ \[\d+\] \S*@\S* (PANIC:  .*)`)
+	panicLine = regexp.MustCompile(`^\d{4}-\S+ \S+ \S+ \[\d+\] \[client \S*\] (PANIC:  .*)`)
 	// toolLine matches an error of initdb or pg_basebackup, or of a server that has no log yet.
 	toolLine = regexp.MustCompile(`^(\w+: error:|postgres:) `)
 
-	walRemoved = regexp.MustCompile(`^FATAL:  could not receive data from WAL stream: ERROR:  requested WAL segment \w+ has already been removed`)
-	processID  = regexp.MustCompile(` \(?PID \d+\)?`)
+	walRemoved = regexp.MustCompile(`^FATAL:  could not receive data from WAL stream: ERROR:  requested WAL segment \w+ has already been removed$`)
+	processID  = regexp.MustCompile(` \(?PID \d+\)?|(xlogtemp)\.\d+`)
 )
 
 // serverLog keeps what a program's output says about its failure.
@@ -44,6 +45,7 @@ func (l *serverLog) add(line string) {
 		text, level = line, "FATAL"
 	}
 	fatal := level == "FATAL" || level == "PANIC" || level == "LOG" && strings.Contains(text, ") was terminated by signal")
+	fatal = fatal && !strings.HasPrefix(l.fatal, "PANIC:") // All that follows a panic is its effect.
 	switch {
 	case fatal:
 		l.fatal = text
@@ -59,7 +61,7 @@ func (l *serverLog) add(line string) {
 func (l *serverLog) summary() (fatal string, stranded bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return strings.Join(strings.Fields(processID.ReplaceAllString(l.fatal, "")), " "), l.stranded
+	return strings.Join(strings.Fields(processID.ReplaceAllString(l.fatal, "$1")), " "), l.stranded
 }
 
 // forget drops complaints that events have overtaken.

@@ -64,7 +64,7 @@ func TestKeyIsPrivateAgainAfterTheKubeletOpenedIt(t *testing.T) {
 }
 
 func TestLog(t *testing.T) {
-	const own, session = "2026-01-02 03:04:05.678 UTC [42] ", "2026-01-02 03:04:05.678 UTC [43] app@app "
+	const own, session = "2026-01-02 03:04:05.678 UTC [42] ", "2026-01-02 03:04:05.678 UTC [43] [client 10.0.0.1] "
 	const removed = "FATAL:  could not receive data from WAL stream: ERROR:  requested WAL segment 000000010000000000000003 has already been removed"
 	for _, tc := range []struct {
 		name     string
@@ -76,6 +76,7 @@ func TestLog(t *testing.T) {
 		{"a session's end is no failure", []string{session + "FATAL:  password authentication failed"}, "postgres: exit status 1", false},
 		{"its panic is", []string{session + "PANIC:  No space left on device"}, "PANIC: No space left on device", false},
 		{"a killed backend, without its id or query", []string{own + "LOG:  server process (PID 7) was terminated by signal 9: Killed", own + "DETAIL:  Failed process was running: secret"}, "LOG: server process was terminated by signal 9: Killed", false},
+		{"a panic outranks its effects", []string{own + `PANIC:  could not write to file "pg_wal/xlogtemp.42"`, own + "LOG:  startup process (PID 42) was terminated by signal 6: Aborted"}, `PANIC: could not write to file "pg_wal/xlogtemp"`, false},
 		{"a tool's first error", []string{"pg_basebackup: error: no route", "pg_basebackup: error: child died"}, "pg_basebackup: error: no route", false},
 		{"removed WAL", []string{own + removed}, strings.ReplaceAll(removed, "  ", " "), true},
 		{"a client cannot claim that", []string{session + removed, "\t" + own + removed}, "postgres: exit status 1", false},

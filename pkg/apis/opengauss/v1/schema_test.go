@@ -80,6 +80,10 @@ func TestRefusalsNameTheField(t *testing.T) {
 		{added("service: {type: ExternalName}"), "spec.service.type"},
 		{added("bootstrap: {owner: postgres}"), "spec.bootstrap.owner"},
 		{added("bootstrap: {database: template1}"), "spec.bootstrap.database"},
+		{added(`bootstrap: {owner: "a\nb"}`), "spec.bootstrap.owner"},
+		{added("storageClassName: Not Valid"), "spec.storageClassName"},
+		{added("service: {labels: {team: data platform}}"), "spec.service.labels.team"},
+		{added("service: {labels: {my team: data}}"), "spec.service.labels"},
 		{added("tls: {secretName: other/secret}"), "spec.tls.secretName"},
 		{added("pod: {labels: {dbwright.io/role: primary}}"), "spec.pod.labels"},
 	} {

@@ -57,6 +57,10 @@ type OpenGaussStatus struct {
 	// Owner is the name of the account that owns it.
 	// +optional
 	Owner string `json:"owner,omitempty"`
+	// UserCredentials is true if the Secret NAME-credentials is the user's own. None is generated then,
+	// even while it is missing.
+	// +optional
+	UserCredentials bool `json:"userCredentials,omitempty"`
 
 	// Members describes each member.
 	// +optional

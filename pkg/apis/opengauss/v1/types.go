@@ -74,6 +74,7 @@ type OpenGaussSpec struct {
 	// StorageClassName is the class of new claims. Empty means the cluster's default class.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
 	StorageClassName string `json:"storageClassName,omitempty"`
 
 	// Resources are the volume, CPU and memory of each member.
@@ -225,6 +226,7 @@ type Bootstrap struct {
 	// change once the database exists.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[^[:cntrl:]]*$`
 	// +kubebuilder:validation:XValidation:rule="!(self in ['postgres', 'template0', 'template1'])",message="names one of the server's own databases"
 	Database string `json:"database,omitempty"`
 
@@ -232,6 +234,7 @@ type Bootstrap struct {
 	// change once the database exists.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[^[:cntrl:]]*$`
 	// +kubebuilder:validation:XValidation:rule="!self.matches('^(postgres|omm|public|none|pg_.*|dbwright_.*)$')",message="is a reserved name; the owner is an ordinary account"
 	Owner string `json:"owner,omitempty"`
 

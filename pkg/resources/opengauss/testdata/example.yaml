@@ -166,9 +166,10 @@ spec:
       - emptyDir: {}
         name: agent
       - emptyDir: {}
-        name: run
-      - emptyDir: {}
         name: tmp
+      - emptyDir:
+          medium: Memory
+        name: run
       - emptyDir:
           medium: Memory
           sizeLimit: 256Mi
@@ -263,6 +264,9 @@ data:
     wal_receiver_timeout = 10s
     wal_retrieve_retry_interval = 500ms
     tcp_keepalives_idle = 60
+
+    # The pod asks for no huge pages, and some runtimes kill a process that takes one all the same.
+    huge_pages = off
 
     ssl_min_protocol_version = 'TLSv1.2'
     password_encryption = 'scram-sha-256'
