@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -189,4 +190,14 @@ func TestRefusedAtApply(t *testing.T) {
 	}
 	_, err := ns.Try("", "scale", "og/demo", "--replicas=9")
 	contains(t, "kubectl scale", fmt.Sprint(err), "less than or equal to 8")
+}
+
+func TestFullExample(t *testing.T) {
+	ns := parallel(t)
+	ns.Kubectl("apply", "-f", h.Repo("artifacts/examples/full.yaml"))
+	ns.Kubectl("wait", "og/shop", "--for=condition=Ready", "--timeout=2m")
+	h.Eventually(t, func() error {
+		got, err := h.Query(ns.Secret("shop-credentials", "uri"), "SELECT user, extname, (SELECT count(*) FROM orders) FROM pg_extension WHERE extname <> 'plpgsql'")
+		return cmp.Or(err, h.Differs("what the scripts made", got, "clerk|pg_buffercache|0"))
+	})
 }
