@@ -59,7 +59,7 @@ func (l *life) confirm(ctx context.Context, quorum api.Quorum, state engine.Stat
 			defer cancel()
 			mark, err := l.server.Mark(limited)
 			if wanted.Err() != nil {
-				return nil //nolint:nilerr // The next look takes up the new order.
+				return nil // The next look takes up the new order.
 			} else if err != nil {
 				return err
 			}

@@ -14,7 +14,7 @@ import (
 type props = apiextensions.JSONSchemaProps
 
 // Fields returns every field below spec and status by its path, such as .spec.tables[].
-func (c CRD) Fields() map[string]props {
+func (c CRD) Fields() map[string]apiextensions.JSONSchemaProps {
 	fields := map[string]props{}
 	var walk func(path string, s props)
 	walk = func(path string, s props) {

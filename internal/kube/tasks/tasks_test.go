@@ -29,7 +29,7 @@ func TestOneTaskAtATimeWithADeadline(t *testing.T) {
 			}
 		}
 		endPass()
-		if <-woken != key || <-woken != key || started.Load() != 2 {
+		if first, second := <-woken, <-woken; first != key || second != key || started.Load() != 2 {
 			t.Errorf("%d tasks started", started.Load())
 		}
 		if err := r.Start(t.Context(), key, "x", hang); !errors.Is(err, context.DeadlineExceeded) {
