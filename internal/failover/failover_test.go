@@ -194,7 +194,11 @@ func TestRecordNeverClaimsMoreThanTheServersGive(t *testing.T) {
 		h := &history{Cluster: running(rapid.IntRange(0, 8).Draw(t, "standbys"), durabilities.Draw(t, "durability")), online: map[string]bool{}, flushed: map[string]int{}}
 		h.inForce, _ = h.Assignment(h.Members[0])
 		h.sent, h.reports = append(h.sent, h.inForce), append(h.reports, h.report())
-		standby := rapid.Map(rapid.IntRange(1, 8), name)
+		for _, m := range h.Members {
+			h.online[m.Name] = true
+		}
+		// Both ends are drawn, because small draws are the likeliest and scaling in removes the highest ordinals.
+		standby := rapid.OneOf(rapid.Map(rapid.IntRange(1, 8), name), rapid.Map(rapid.IntRange(0, 7), func(i int) string { return name(8 - i) }))
 		for range 300 {
 			switch rapid.IntRange(0, 9).Draw(t, "step") {
 			case 0:
@@ -205,7 +209,9 @@ func TestRecordNeverClaimsMoreThanTheServersGive(t *testing.T) {
 			case 2:
 				h.position++
 			case 3, 4:
-				h.stream(standby.Draw(t, "standby"))
+				for _, m := range rapid.SliceOfN(standby, 1, 12).Draw(t, "streamers") {
+					h.stream(m)
+				}
 			case 5, 6:
 				h.deliver(recent(t, h.sent))
 			default:
