@@ -1352,6 +1352,10 @@ spec:
                       type: string
                     maxProperties: 256
                     type: object
+                    x-kubernetes-validations:
+                    - message: each key must be an annotation name, such as note or
+                        example.com/note
+                      rule: self.all(k, k.matches('^([A-Za-z0-9.-]{1,253}/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                   containerSecurityContext:
                     description: ContainerSecurityContext does the same for each container.
                     properties:
@@ -2211,6 +2215,10 @@ spec:
                       type: string
                     maxProperties: 256
                     type: object
+                    x-kubernetes-validations:
+                    - message: each key must be an annotation name, such as note or
+                        example.com/note
+                      rule: self.all(k, k.matches('^([A-Za-z0-9.-]{1,253}/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                   labels:
                     additionalProperties:
                       description: LabelValue is the value of a label.

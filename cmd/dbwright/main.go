@@ -69,9 +69,13 @@ func run(ctx context.Context, o options) error {
 	if err != nil {
 		return err
 	}
+	lease, err := o.lease(ctx, clients.Kube, home)
+	if err != nil {
+		return err
+	}
 
 	klog.InfoS("Starting", "version", version, "server", config.Host, "namespace", o.namespace)
 	defer klog.InfoS("Stopped")
 	env := kube.NewEnv(clients, kube.NewRecorder(ctx, clients.Kube), o.namespace)
-	return manager.Run(ctx, env, manager.Options{Workers: o.workers, Address: o.address, Lease: o.lease(ctx, clients.Kube, home)}, selected...)
+	return manager.Run(ctx, env, manager.Options{Workers: o.workers, Address: o.address, Lease: lease}, selected...)
 }

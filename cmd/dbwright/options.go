@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
@@ -97,17 +98,21 @@ func (o options) dialer(config *rest.Config, client kubernetes.Interface) pods.D
 
 // lease returns the lease to compete for. A controller outside the cluster joins the installed one's
 // election if there is one, since the two would otherwise undo each other's work.
-func (o options) lease(ctx context.Context, client kubernetes.Interface, home string) cache.ObjectName {
+func (o options) lease(ctx context.Context, client kubernetes.Interface, home string) (cache.ObjectName, error) {
 	if !o.leaderElect {
-		return cache.ObjectName{}
+		return cache.ObjectName{}, nil
 	}
 	if o.leaseNamespace != "" || inCluster() {
-		return cache.NewObjectName(cmp.Or(o.leaseNamespace, home), o.leaseName)
+		return cache.NewObjectName(cmp.Or(o.leaseNamespace, home), o.leaseName), nil
 	}
-	if _, err := client.CoordinationV1().Leases(installNamespace).Get(ctx, o.leaseName, metav1.GetOptions{}); err == nil {
-		return cache.NewObjectName(installNamespace, o.leaseName)
+	switch _, err := client.CoordinationV1().Leases(installNamespace).Get(ctx, o.leaseName, metav1.GetOptions{}); {
+	case err == nil:
+		return cache.NewObjectName(installNamespace, o.leaseName), nil
+	case apierrors.IsNotFound(err), apierrors.IsForbidden(err):
+		return cache.NewObjectName(cmp.Or(o.namespace, home), o.leaseName), nil
+	default:
+		return cache.ObjectName{}, fmt.Errorf("looking for an installed controller: %w", err)
 	}
-	return cache.NewObjectName(cmp.Or(o.namespace, home), o.leaseName)
 }
 
 func inCluster() bool {

@@ -1,9 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/fake"
+	clienttesting "k8s.io/client-go/testing"
 
 	"github.com/dbwright/dbwright/internal/kube/manager"
 )
@@ -47,6 +54,22 @@ func TestValidate(t *testing.T) {
 	} {
 		if err := o.validate(); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestLeaseOutsideACluster(t *testing.T) {
+	t.Setenv("KUBERNETES_SERVICE_HOST", "")
+	for want, answer := range map[string]error{
+		"dbwright-system/x <nil>":                         nil,
+		"served/x <nil>":                                  apierrors.NewNotFound(schema.GroupResource{}, "x"),
+		" looking for an installed controller: timed out": errors.New("timed out"),
+	} {
+		client := fake.NewClientset()
+		client.PrependReactor("get", "leases", func(clienttesting.Action) (bool, runtime.Object, error) { return true, nil, answer })
+		lease, err := options{leaderElect: true, leaseName: "x", namespace: "served"}.lease(t.Context(), client, "home")
+		if got := fmt.Sprint(lease, " ", err); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -49,6 +49,33 @@ func TestPrimaryAdmitsClientsOnlyAfterTheQuorumHasItsWrite(t *testing.T) {
 	})
 }
 
+func TestLongCheckpointHoldsNothingUp(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.engine.with(func() { f.engine.slowMark = true })
+		f.send(api.Primary, uninitialised)
+		r := f.observe(flushedBy("m1", markPosition))
+		f.expect(len(r.Streaming) == 1 && !r.Ready, "reports go on")
+		f.expect(f.send(api.Primary, func(a *api.Assignment) { a.Quorum.Acks = 0 }).Settled, "the quorum can be lowered")
+	})
+}
+
+func TestServerThatAnswersAndDiesIsStuck(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.send(api.Standby, nil)
+		crash := func() api.Report {
+			f.expect(f.after(maxRetry+time.Second).Phase == api.PhaseRunning, "it runs")
+			f.engine.with(func() { close(f.engine.exited) })
+			return f.after(0)
+		}
+		for range stuckAfter {
+			crash()
+		}
+		f.expect(crash().Stuck, "it is stuck")
+		f.after(time.Minute)
+		f.expect(!crash().Stuck, "a steady run is a fresh start")
+	})
+}
+
 func TestRefusedOrders(t *testing.T) {
 	for want, edit := range map[string]func(*api.Assignment){
 		"another pod":       func(a *api.Assignment) { a.Pod = "other" },
@@ -117,7 +144,10 @@ func TestStandbyReadiness(t *testing.T) {
 		f.expect(f.after(time.Hour).Ready, "it stays ready while the primary is down")
 		f.send(api.Standby, nil)
 		f.expect(!f.after(2*streamGrace).Ready, "it is not ready once the primary runs")
-		f.expect(!f.send(api.Standby, down).Ready, "the primary's next fall does not make it fresh")
+		f.expect(f.send(api.Standby, down).Ready, "late word that the primary is down brings it back")
+		f.send(api.Standby, nil)
+		f.after(2 * downGrace)
+		f.expect(!f.send(api.Standby, down).Ready, "a much later fall does not make it fresh")
 	})
 }
 

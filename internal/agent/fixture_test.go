@@ -17,12 +17,13 @@ import (
 
 // fakeEngine stands in for a database. Its data directory holds one file, with the system identifier.
 type fakeEngine struct {
-	mu      sync.Mutex
-	failure error // Of Initialize and Clone, after they have written.
-	state   engine.State
-	config  engine.Config
-	exited  chan struct{} // It is nil unless a server runs.
-	fills   int
+	mu       sync.Mutex
+	failure  error // Of Initialize and Clone, after they have written.
+	state    engine.State
+	config   engine.Config
+	exited   chan struct{} // It is nil unless a server runs.
+	fills    int
+	slowMark bool
 }
 
 func (e *fakeEngine) with(use func()) {
@@ -66,9 +67,17 @@ const markPosition = 100
 
 func (e *fakeEngine) RetainWAL(context.Context, []string) error     { return nil }
 func (e *fakeEngine) SetAccount(context.Context, api.Account) error { return nil }
-func (e *fakeEngine) Mark(context.Context) (engine.Position, error) { return markPosition, nil }
 func (e *fakeEngine) Stop(context.Context)                          { e.with(func() { e.exited = nil }) }
 func (e *fakeEngine) Err() error                                    { return errors.New("crashed") }
+
+func (e *fakeEngine) Mark(ctx context.Context) (engine.Position, error) {
+	var slow bool
+	e.with(func() { slow = e.slowMark })
+	if slow {
+		<-ctx.Done()
+	}
+	return markPosition, ctx.Err()
+}
 
 func (e *fakeEngine) Exited() (exited <-chan struct{}) {
 	e.with(func() { exited = e.exited })

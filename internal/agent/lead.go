@@ -19,11 +19,12 @@ func (l *life) lead(ctx context.Context, order api.Order, state engine.State) (a
 			progress.Streaming = append(progress.Streaming, follower.Member)
 		}
 	}
-	err := cmp.Or(l.provide(ctx, order), l.confirm(ctx, assigned.Quorum, state))
+	flushed, err := l.confirm(ctx, assigned.Quorum, state)
+	err = cmp.Or(l.provide(ctx, order), err)
 
 	l.serving = l.serving || l.admitting && state.Configured
-	l.admitting = l.admitting || l.flushed && assigned.SystemID != ""
-	progress.Ready, progress.Settled = l.serving, l.serving && state.Configured && l.flushed
+	l.admitting = l.admitting || flushed && assigned.SystemID != ""
+	progress.Ready, progress.Settled = l.serving, l.serving && state.Configured && flushed
 	return progress, err
 }
 
@@ -44,35 +45,60 @@ func (l *life) provide(ctx context.Context, order api.Order) error {
 	return nil
 }
 
-// confirm finds out whether the quorum has flushed a position taken after the server began to use it.
-func (l *life) confirm(ctx context.Context, quorum api.Quorum, state engine.State) error {
-	if l.marked == nil || !l.marked.Equal(quorum) {
-		l.marked, l.flushed = nil, false
-		if !state.Configured {
-			return nil
-		}
-		if quorum.Acks > 0 {
-			// A checkpoint may be long, and an order that lowers the quorum must not wait for it.
-			wanted, abandon := l.while(ctx, func(now api.Order) bool { return now.Assignment.Quorum.Equal(quorum) })
-			defer abandon()
-			limited, cancel := context.WithTimeout(wanted, markTimeout)
-			defer cancel()
-			mark, err := l.server.Mark(limited)
-			if wanted.Err() != nil {
-				return nil // The next look takes up the new order.
-			} else if err != nil {
-				return err
-			}
-			l.mark = mark
-		}
-		l.marked = &quorum
+// proof is the attempt to show that one quorum is in force.
+type proof struct {
+	quorum api.Quorum
+	cancel context.CancelFunc
+	// marked is closed once mark or err is set.
+	marked  chan struct{}
+	mark    engine.Position
+	err     error
+	flushed bool
+}
+
+// confirm reports whether the quorum has flushed a position taken after the server began to use it.
+// Taking one may be slow, so it is done on the side, while reports and orders go on.
+func (l *life) confirm(ctx context.Context, quorum api.Quorum, state engine.State) (bool, error) {
+	if l.proof != nil && !l.proof.quorum.Equal(quorum) {
+		l.proof.cancel()
+		l.proof = nil
+	}
+	switch {
+	case l.proof == nil && !state.Configured:
+		return false, nil
+	case quorum.Acks == 0:
+		return true, nil
+	case l.proof == nil:
+		l.proof = l.prove(ctx, quorum)
+	}
+
+	p := l.proof
+	select {
+	case <-p.marked:
+	default:
+		return false, nil
+	}
+	if p.err != nil {
+		l.proof = nil
+		return false, p.err
 	}
 	var holders []string
 	for _, follower := range state.Followers {
-		if follower.Flushed >= l.mark {
+		if follower.Flushed >= p.mark {
 			holders = append(holders, follower.Member)
 		}
 	}
-	l.flushed = l.flushed || quorum.MetBy(holders)
-	return nil
+	p.flushed = p.flushed || quorum.MetBy(holders)
+	return p.flushed, nil
+}
+
+func (l *life) prove(ctx context.Context, quorum api.Quorum) *proof {
+	ctx, cancel := context.WithTimeout(ctx, markTimeout)
+	p := &proof{quorum: quorum, cancel: cancel, marked: make(chan struct{})}
+	go func() {
+		defer cancel()
+		defer close(p.marked)
+		p.mark, p.err = l.server.Mark(ctx)
+	}()
+	return p
 }

@@ -23,9 +23,13 @@ const (
 	markTimeout = 10 * time.Minute
 	// stopTimeout leaves time for an abrupt stop within the pod's grace period.
 	stopTimeout = (api.GracePeriodSeconds - 10) * time.Second
-	// streamGrace is how long a standby stays ready without a stream. It covers a reconnection, and
-	// the time that the controller needs to say that the primary is down.
+	// streamGrace is how long a standby stays ready without a stream. It covers a reconnection.
 	streamGrace = 3 * time.Second
+	// downGrace is how long after its stream has ended a standby still blames the primary, if told that
+	// it is down. The controller may be slower to notice a silent node than the standby is.
+	downGrace = 20 * time.Second
+	// steadyAfter is how long a server must run before its earlier failures are forgiven.
+	steadyAfter = 2 * maxRetry
 )
 
 // life is what is known about one run of the server.
@@ -35,16 +39,14 @@ type life struct {
 	systemID string
 
 	// Of a primary.
-	account   string      // The version that the server holds.
-	marked    *api.Quorum // The quorum that was in force when mark was taken.
-	mark      engine.Position
-	flushed   bool // That quorum has flushed the mark.
+	account   string // The version that the server holds.
+	proof     *proof
 	admitting bool // The configuration is to admit clients.
 	serving   bool // It has been seen to.
 
 	// Of a standby.
-	fresh      bool
-	freshUntil time.Time
+	streamed time.Time // When it was last known to lack nothing that the primary could send.
+	excused  bool      // It streamed until the primary went down.
 }
 
 // serve runs the server until it exits, ctx ends, or the data must be replaced.
@@ -78,7 +80,10 @@ func (s *supervisor) serve(ctx context.Context, order api.Order, systemID string
 
 // tend keeps the server in step with the orders, and returns when it should no longer run.
 func (l *life) tend(ctx context.Context) (api.Reclone, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	var last api.Progress
+	began := time.Now()
 	for pause := minLook; ; pause = min(pause*5/4, maxLook) {
 		order, changed := l.order.get()
 		if id := order.Assignment.SystemID; id != "" && id != l.systemID {
@@ -89,6 +94,12 @@ func (l *life) tend(ctx context.Context) (api.Reclone, error) {
 			return order.Assignment.Reclone, nil
 		}
 		l.publish(order, progress)
+		if progress.Phase == api.PhaseRunning {
+			l.failure = ""
+			if time.Since(began) > steadyAfter {
+				l.failures = 0
+			}
+		}
 		if progress.Phase != last.Phase || progress.Settled != last.Settled || !slices.Equal(progress.Streaming, last.Streaming) {
 			pause = minLook
 		}
@@ -125,12 +136,10 @@ func (l *life) look(ctx context.Context, order api.Order) api.Progress {
 		// The last run's failure still stands, or a crash loop would show nothing half of the time.
 		progress = api.Progress{Phase: api.PhaseStarting, Failure: cmp.Or(state.Complaint, l.failure)}
 	case order.Assignment.Role == api.Primary:
-		l.succeeded()
 		var leadErr error
 		progress, leadErr = l.lead(ctx, order, state)
 		err = cmp.Or(err, leadErr)
 	default:
-		l.succeeded()
 		progress = l.follow(order.Assignment, state)
 	}
 	progress.Stranded = state.Stranded
@@ -143,15 +152,14 @@ func (l *life) look(ctx context.Context, order api.Order) api.Progress {
 // follow judges a standby. One that streamed until its primary went down stays ready, since it is as
 // fresh as any, and reads need not stop with writes.
 func (l *life) follow(assigned api.Assignment, state engine.State) api.Progress {
-	now := time.Now()
-	if state.Receiving || assigned.Upstream.Down && l.fresh {
-		l.freshUntil = now.Add(streamGrace)
+	l.excused = assigned.Upstream.Down && (l.excused || time.Since(l.streamed) < downGrace)
+	if state.Receiving || l.excused {
+		l.streamed = time.Now()
 	}
-	l.fresh = now.Before(l.freshUntil)
 	if state.Receiving && l.volume.has(supersededDir) {
 		if err := os.RemoveAll(l.volume.path(supersededDir)); err != nil {
 			slog.Error("Could not remove superseded data", "err", err)
 		}
 	}
-	return api.Progress{Phase: api.PhaseRunning, Ready: l.fresh, Settled: state.Configured, Failure: state.Complaint}
+	return api.Progress{Phase: api.PhaseRunning, Ready: time.Since(l.streamed) < streamGrace, Settled: state.Configured, Failure: state.Complaint}
 }

@@ -30,14 +30,16 @@ func (a *Agent) Supervise(ctx context.Context) {
 		var pause <-chan time.Time
 		switch err := s.advance(ctx, order); {
 		case err == nil:
-			s.succeeded()
+			s.failure, s.failures = "", 0
 			continue
 		case errors.Is(err, errWaiting):
 			s.enter(order, api.PhaseWaiting)
 		default:
 			pause = time.After(min(minRetry<<s.failures, maxRetry))
 			s.failure, s.failures = err.Error(), min(s.failures+1, stuckAfter)
-			s.enter(order, s.phase)
+			progress := s.progress()
+			progress.Stuck = s.failures == stuckAfter
+			s.publish(order, progress)
 		}
 		select {
 		case <-pause:
@@ -55,17 +57,14 @@ type supervisor struct {
 	failures int
 }
 
-func (s *supervisor) succeeded() { s.failure, s.failures = "", 0 }
-
 // enter reports a phase in which no server answers.
 func (s *supervisor) enter(order api.Order, phase api.Phase) {
 	s.phase = phase
-	s.publish(order, api.Progress{
-		Phase:    phase,
-		Failure:  s.failure,
-		Stuck:    s.failures == stuckAfter,
-		Stranded: phase == api.PhaseCloning && s.volume.has(supersededDir),
-	})
+	s.publish(order, s.progress())
+}
+
+func (s *supervisor) progress() api.Progress {
+	return api.Progress{Phase: s.phase, Failure: s.failure, Stranded: s.phase == api.PhaseCloning && s.volume.has(supersededDir)}
 }
 
 // advance takes the next step from an empty volume to a running server. The last lasts as long as

@@ -31,8 +31,8 @@ const (
 	HashAnnotation = "dbwright.io/hash"
 	// StorageClassAnnotation is the class that a claim asked for, before the default was filled in.
 	StorageClassAnnotation = "dbwright.io/storage-class"
-	// MadeForAnnotation is the UID of the resource for which a claim was made, empty.
-	MadeForAnnotation = "dbwright.io/made-for"
+	// UnusedAnnotation marks a new claim, with its resource's UID, until data may be written to it.
+	UnusedAnnotation = "dbwright.io/unused-by"
 	// ReclaimFinalizer holds a resource until its data has been deleted, when its policy asks for that.
 	ReclaimFinalizer = "dbwright.io/reclaim"
 )

@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package bench measures what docs/performance.md reports.
+// Package bench measures what docs/testing.md reports.
 package bench
 
 import (

@@ -31,7 +31,10 @@ func stopController(t *testing.T, ns *h.Namespace) (start func()) {
 	scale := func(replicas string) {
 		ns.Kubectl("scale", "-n", "dbwright-system", "deployment/dbwright", "--replicas="+replicas)
 	}
-	start = sync.OnceFunc(func() { scale("1") })
+	start = sync.OnceFunc(func() {
+		scale("1")
+		ns.Kubectl("rollout", "status", "-n", "dbwright-system", "deployment/dbwright")
+	})
 	t.Cleanup(start)
 	scale("0")
 	h.Eventually(t, func() error { return h.Differs("controllers", controllerField(ns, "{.items[*].metadata.name}"), "") })
@@ -49,13 +52,13 @@ func TestWithoutTheController(t *testing.T) {
 
 	// A restarted container resumes its role.
 	awaitRestart(t, ns, "kill -ABRT 1")
-	equal(t, "restarts", ns.Field("pod/demo-0", "{.status.containerStatuses[0].restartCount}"), "1")
+	ns.AwaitField("pod/demo-0", "{.status.containerStatuses[0].restartCount}", "1")
 	ns.Write("UPDATE t SET v = 'unattended'")
 
 	// A re-created pod waits.
 	ns.Kubectl("delete", "pod/demo-1")
 	h.Eventually(t, func() error {
-		_, err := ns.Exec("demo-1", "grep -q :$(printf %X 7433) /proc/net/tcp6")
+		_, err := ns.Exec("demo-1", "grep -q :$(printf %X 7433) /proc/net/tcp*")
 		return err
 	})
 	ns.Write("UPDATE t SET v = 'kept'")

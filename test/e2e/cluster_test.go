@@ -127,6 +127,7 @@ func TestHandEditsAreRepaired(t *testing.T) {
 		{"service/" + h.Primary, "{.spec.selector}", `{"spec":{"selector":{"dbwright.io/role":null}}}`},
 		{"service/" + h.Standbys, "{.spec.ports}", `{"spec":{"ports":[{"name":"opengauss-port","port":1234}]}}`},
 		{"service/" + h.Standbys, "{.spec.type}", `{"spec":{"type":"NodePort"}}`},
+		{"service/" + h.Primary, "{.spec.type}", `{"spec":{"type":"LoadBalancer","loadBalancerSourceRanges":["192.0.2.0/24"]}}`},
 		{"service/demo-members", "{.metadata.labels}", `{"metadata":{"labels":null}}`},
 		{"configmap/demo-config", "{.data}", `{"data":{"postgresql.conf":"work_mem = 1MB"}}`},
 		{"pdb/demo", "{.spec}", `{"spec":{"maxUnavailable":null,"minAvailable":0}}`},
@@ -140,9 +141,14 @@ func TestHandEditsAreRepaired(t *testing.T) {
 		{"pod/demo-1", "{.metadata.labels}", `{"metadata":{"labels":{"dbwright.io/role":"primary"}}}`},
 	} {
 		want := ns.Field(edit.object, edit.path)
-		contains(t, "the edit", ns.Kubectl("patch", edit.object, "--type=merge", "-p", edit.patch), "patched")
+		if edited := ns.Kubectl("patch", edit.object, "--type=merge", "-p", edit.patch, "-o", "jsonpath="+edit.path); edited == want {
+			t.Errorf("%s changed nothing", edit.patch)
+		}
 		ns.AwaitField(edit.object, edit.path, want)
 	}
+	template := ns.Field("statefulset/demo", "{.spec.template}")
+	ns.Kubectl("patch", "statefulset/demo", "--type=json", "-p", `[{"op":"replace","path":"/spec/template/spec/containers/0/ports/0/containerPort","value":1}]`)
+	ns.AwaitField("statefulset/demo", "{.spec.template}", template)
 	equal(t, "fields that are not ours", ns.Field("service/"+h.Standbys, "{.metadata.annotations.someone} {.spec.sessionAffinity}"), "else ClientIP")
 
 	for _, object := range []string{"service/" + h.Primary, "configmap/demo-config", "pdb/demo", "secret/demo-member-certs", "secret/demo-authority", "statefulset/demo"} {

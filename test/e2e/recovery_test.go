@@ -54,6 +54,11 @@ func TestMembersReturnWithTheirData(t *testing.T) {
 		}
 	}
 
+	// A standby that has lost its volume is cloned afresh.
+	ns.Kubectl("delete", "pvc/data-demo-2", "pod/demo-2")
+	ns.AwaitQuery("demo-2.demo-members", selectRow, "kept")
+	contains(t, "log", ns.Kubectl("logs", "demo-2", "-c", "database"), "Cloning")
+
 	// A backend that is too busy to notice its server's death must not keep the next one from starting.
 	uri := ns.URI(h.Primary)
 	ns.AwaitQuery(h.Primary, selectRow, "kept")
@@ -88,9 +93,7 @@ func TestReadsGoOnWhileThePrimaryIsDown(t *testing.T) {
 		}
 		return nil
 	})
-	got, err := h.Query(ns.URI(h.Standbys), selectRow)
-	h.Check(t, err)
-	equal(t, "a read", got, "kept")
+	ns.AwaitQuery(h.Standbys, selectRow, "kept")
 
 	repair()
 	ns.AwaitReady()
@@ -101,8 +104,18 @@ func TestPowerLoss(t *testing.T) {
 	ns.Start("pod: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: " +
 		"[{key: kubernetes.io/hostname, operator: NotIn, values: [" + controllerField(ns, "{.items[0].spec.nodeName}") + "]}]}]}}}}")
 	ns.Write(createRow)
-	powerOn := h.Fault(t, "power-off", ns.Field("pod/demo-0", "{.spec.nodeName}"))
+	node := ns.Field("pod/demo-0", "{.spec.nodeName}")
+	powerOn := h.Fault(t, "power-off", node)
 	ns.AwaitCondition(v1.ConditionReady, "False", "demo-0: no answer from its agent")
+	survivor := "demo-1"
+	if ns.Field("pod/demo-1", "{.spec.nodeName}") == node {
+		survivor = "demo-2"
+	}
+	// Once its stream has timed out, the standby on the other node is still ready.
+	h.Eventually(t, func() error {
+		return h.Lacks("log", ns.Kubectl("logs", survivor, "-c", "database"), "could not connect to the primary")
+	})
+	ns.AwaitField("og/demo", `{.status.members[?(@.name=="`+survivor+`")].ready}`, "true")
 	powerOn()
 	ns.AwaitReady()
 	ns.AwaitQuery(h.Primary, selectRow, "kept")

@@ -123,6 +123,7 @@ func TestScaling(t *testing.T) {
 			fmt.Sprint(step.standbys, step.standbys, step.standbys, step.acks))
 	}
 	equal(t, "pods", ns.Field("pods", "{.items[*].metadata.name}"), "demo-0")
+	ns.AwaitEvent("Synced", "data-demo-8")
 
 	// A returning standby finds its old volume, and the WAL that it needs gone.
 	equal(t, "a kept claim", ns.Field("pvc/data-demo-1", "{.status.phase}"), "Bound")
@@ -132,7 +133,6 @@ func TestScaling(t *testing.T) {
 	ns.AwaitReady()
 	ns.AwaitQuery(h.Standbys, selectRow, "new")
 	contains(t, "log", ns.Kubectl("logs", "demo-1", "-c", "database"), "cloning again")
-	ns.AwaitEvent("Synced", "")
 }
 
 func TestCutOffStandbyLeavesTheService(t *testing.T) {

@@ -164,6 +164,6 @@ type Progress struct {
 	Stranded bool `json:"stranded,omitempty"`
 	// Failure is the last thing that went wrong. It stays through retries, until one succeeds.
 	Failure string `json:"failure,omitempty"`
-	// Stuck means that several attempts in a row have failed to bring a server up.
+	// Stuck means that several attempts in a row have failed to keep a server up, and none is under way.
 	Stuck bool `json:"stuck,omitempty"`
 }

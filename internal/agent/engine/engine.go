@@ -21,7 +21,7 @@ type Engine interface {
 	Start(dir string, config Config) (Server, error)
 }
 
-// Server is a running database server. Its methods are not safe for concurrent use.
+// Server is a running database server. Only Mark may run at the same time as another method.
 type Server interface {
 	// Configure asks the server to use config, in the role that it started in. It is cheap when
 	// nothing has changed. State.Configured tells when the server has obeyed.

@@ -35,7 +35,7 @@ func Start(onLine func(string), name string, args ...string) (*Process, error) {
 	cmd := exec.Command(name, args...)
 	cmd.Stdout, cmd.Stderr = sink, sink
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.WaitDelay = 100 * time.Millisecond // Orphans hold the pipe open.
+	cmd.WaitDelay = time.Second // Orphans hold the pipe open.
 
 	started.Lock()
 	defer started.Unlock()

@@ -39,8 +39,12 @@ func Secrets(env *kube.Env) *Kind[*corev1.Secret] {
 // Services returns the Kind of our Services.
 func Services(env *kube.Env) *Kind[*corev1.Service] {
 	k := NewKind(corev1.SchemeGroupVersion.WithKind("Service"), env.Owned.Core().V1().Services().TypedInformer(), env.Kube.CoreV1().Services)
-	// Ports merge by number, so a renumbered one would stay beside ours, under the same name.
 	k.revert = func(live, want *corev1.Service) {
+		if want.Spec.Type != corev1.ServiceTypeLoadBalancer { // Only a load balancer may have these.
+			live.Spec.Type, live.Spec.LoadBalancerSourceRanges = want.Spec.Type, nil
+			delete(live.Annotations, corev1.AnnotationLoadBalancerSourceRangesKey)
+		}
+		// Ports merge by number, so a renumbered one would stay beside ours, under the same name.
 		for i := range live.Spec.Ports {
 			for _, wanted := range want.Spec.Ports {
 				if port := &live.Spec.Ports[i]; port.Name == wanted.Name {
@@ -55,9 +59,16 @@ func Services(env *kube.Env) *Kind[*corev1.Service] {
 // StatefulSets returns the Kind of our StatefulSets.
 func StatefulSets(env *kube.Env) *Kind[*appsv1.StatefulSet] {
 	k := NewKind(appsv1.SchemeGroupVersion.WithKind("StatefulSet"), env.Owned.Apps().V1().StatefulSets().TypedInformer(), env.Kube.AppsV1().StatefulSets)
-	// Both hold fields that exclude each other, such as two kinds of probe.
 	k.revert = func(live, want *appsv1.StatefulSet) {
-		live.Spec.UpdateStrategy, live.Spec.Template.Spec = want.Spec.UpdateStrategy, want.Spec.Template.Spec
+		live.Spec.UpdateStrategy = want.Spec.UpdateStrategy // OnDelete excludes the settings of a rolling update.
+		for i := range live.Spec.Template.Spec.Containers {
+			for _, wanted := range want.Spec.Template.Spec.Containers {
+				// As with a Service's ports, and a probe may have only one kind of handler.
+				if container := &live.Spec.Template.Spec.Containers[i]; container.Name == wanted.Name {
+					container.Ports, container.ReadinessProbe = wanted.Ports, wanted.ReadinessProbe
+				}
+			}
+		}
 	}
 	return k
 }

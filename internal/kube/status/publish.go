@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/record"
+	"k8s.io/klog/v2"
 
 	"github.com/dbwright/dbwright/internal/kube"
 	"github.com/dbwright/dbwright/internal/kube/apply"
@@ -60,6 +61,7 @@ func Write[T kube.Object](ctx context.Context, kind *apply.Kind[T], client Clien
 	case err != nil:
 		return fmt.Errorf("writing status: %w", err)
 	}
+	klog.FromContext(ctx).V(2).Info("Wrote status")
 	kind.Remember(written)
 	return nil
 }

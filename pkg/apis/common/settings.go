@@ -54,6 +54,7 @@ type Metadata struct {
 	// +kubebuilder:validation:XValidation:rule="self.all(k, k.matches('^([a-z0-9.-]{1,253}/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))",message="each key must be a label name, such as team or example.com/team"
 	Labels map[string]LabelValue `json:"labels,omitempty"`
 	// +optional
+	// +kubebuilder:validation:XValidation:rule="self.all(k, k.matches('^([A-Za-z0-9.-]{1,253}/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))",message="each key must be an annotation name, such as note or example.com/note"
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
 

@@ -16,6 +16,7 @@ func (p *pass) admit(ctx context.Context) error {
 		return nil
 	}
 	if set, err := p.statefulSets.Owned(ctx, p.owner, p.model.Names.StatefulSet()); set != nil || err != nil {
+		p.set = set
 		return err // Another's set of that name would mount our claims.
 	}
 	// The upstream operator's Services name the same owner as ours would, and would be taken over.

@@ -26,9 +26,7 @@ func (p *pass) syncClaims(ctx context.Context) error {
 
 	size := p.cluster.Size()
 	for i, m := range p.members[:size] {
-		want := resources.Claim(p.model, m.Name)
-		want.Annotations[naming.MadeForAnnotation] = string(p.og.UID)
-		claim, err := p.claims.Ensure(ctx, p.keeper, want)
+		claim, err := p.syncClaim(ctx, m.Name)
 		if claim != nil && p.claimed == i {
 			p.claimed++
 		}
@@ -42,6 +40,22 @@ func (p *pass) syncClaims(ctx context.Context) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// syncClaim marks a claim as unused until the first order can go out, so that a new cluster need not
+// wait for every pod to see that its volume is empty.
+func (p *pass) syncClaim(ctx context.Context, member string) (*corev1.PersistentVolumeClaim, error) {
+	want := resources.Claim(p.model, member)
+	if p.cluster.Record.Epoch == 0 {
+		want.Annotations[naming.UnusedAnnotation] = string(p.og.UID)
+		return p.claims.Ensure(ctx, p.keeper, want)
+	}
+	claim, err := p.claims.Ensure(ctx, p.keeper, want)
+	if claim == nil {
+		return nil, err
+	}
+	_, unmarking := p.claims.Edit(ctx, claim, func(c *corev1.PersistentVolumeClaim) { delete(c.Annotations, naming.UnusedAnnotation) })
+	return claim, errors.Join(err, unmarking)
 }
 
 // volumeSize returns the bytes that every member has today, which is less than the spec's until all

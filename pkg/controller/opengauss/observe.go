@@ -34,8 +34,7 @@ func (p *pass) observe(ctx context.Context) {
 		m := &p.members[i]
 		m.Name = names.Member(i)
 		if claim := p.claims.Cached(names.Namespace, names.Claim(m.Name)); claim != nil && p.keeper.Owns(claim) {
-			// A claim that was made for this resource stays empty until the first order.
-			unused := p.og.Status.Replication.Epoch == 0 && claim.Annotations[naming.MadeForAnnotation] == string(p.og.UID)
+			unused := p.og.Status.Replication.Epoch == 0 && claim.Annotations[naming.UnusedAnnotation] == string(p.og.UID)
 			m.claim, m.MayHoldData = claim, volumes.MayHoldData(claim) && !unused
 		}
 		// A pod of an earlier resource of this name, or a lookalike, is neither counted nor dialled.

@@ -331,3 +331,21 @@ func TestFreshVolumesAreNotWaitedFor(t *testing.T) {
 		}
 	})
 }
+
+func TestLostStatusAndFirstVolumeInitialiseNothing(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		f.stop()
+		f.edit("status: null")
+		f.members.change(func() { delete(f.members.volumes, f.members.running["demo-0"].volume) })
+		for _, pod := range []string{"demo-1", "demo-2"} {
+			must(f.User.Kube.CoreV1().Pods(namespace).Patch(t.Context(), pod, types.MergePatchType, []byte(`{"status":{"containerStatuses":null}}`), asUser))
+		}
+		f.restart()
+		f.settle()
+		f.expect("demo", v1.ConditionReady, "until the volumes of demo-1, demo-2 have been seen")
+		if f.members.initialised != 1 {
+			t.Errorf("initialised %d times", f.members.initialised)
+		}
+	})
+}

@@ -91,10 +91,11 @@ func (s *server) query(ctx context.Context, state *engine.State) error {
 
 // Mark checkpoints, because it is the checkpointer that tells backends to start waiting for standbys.
 func (s *server) Mark(ctx context.Context) (position engine.Position, err error) {
-	conn, err := s.session(ctx)
+	conn, err := s.engine.connect(ctx, "postgres")
 	if err != nil {
 		return 0, err
 	}
+	defer conn.Close(ctx)
 	if _, err := conn.Exec(ctx, "CHECKPOINT"); err != nil {
 		return 0, err
 	}

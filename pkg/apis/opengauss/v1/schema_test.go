@@ -84,6 +84,7 @@ func TestRefusalsNameTheField(t *testing.T) {
 		{added("storageClassName: Not Valid"), "spec.storageClassName"},
 		{added("service: {labels: {team: data platform}}"), "spec.service.labels.team"},
 		{added("service: {labels: {my team: data}}"), "spec.service.labels"},
+		{added("pod: {annotations: {my note: x}}"), "spec.pod.annotations"},
 		{added("tls: {secretName: other/secret}"), "spec.tls.secretName"},
 		{added("pod: {labels: {dbwright.io/role: primary}}"), "spec.pod.labels"},
 	} {
