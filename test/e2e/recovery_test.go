@@ -111,7 +111,7 @@ func TestPowerLoss(t *testing.T) {
 	if ns.Field("pod/demo-1", "{.spec.nodeName}") == node {
 		survivor = "demo-2"
 	}
-	// Once its stream has timed out, the standby on the other node is still ready.
+	// The standby on the other node gives up on its stream and on a new connection, and is still ready.
 	h.Eventually(t, func() error {
 		return h.Lacks("log", ns.Kubectl("logs", survivor, "-c", "database"), "could not connect to the primary")
 	})

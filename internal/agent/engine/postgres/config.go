@@ -120,9 +120,10 @@ func (e Engine) conninfo(address, name string) string {
 		{"sslcert", e.secret(api.MemberCertFile)},
 		{"sslkey", e.secret(api.MemberKeyFile)},
 		{"connect_timeout", "5"},
+		// A WAL receiver ignores connect_timeout, and would dial a silent address for two minutes.
+		{"tcp_user_timeout", "10000"},
 		{"keepalives_idle", "5"},
 		{"keepalives_interval", "5"},
-		{"keepalives_count", "3"},
 	} {
 		pairs = append(pairs, s.name+"="+quote(s.value))
 	}
