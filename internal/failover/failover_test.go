@@ -188,36 +188,44 @@ func recent[T any](t *rapid.T, list []T) T {
 	return list[max(len(list)-1-rapid.SampledFrom([]int{0, 0, 0, 1, 3, 9}).Draw(t, "age"), 0)]
 }
 
+var (
+	durabilities = rapid.SampledFrom([]v1.Durability{v1.DurabilityRequired, v1.DurabilityPreferred, v1.DurabilityAsync})
+	// Both ends are drawn, because small draws are the likeliest and scaling in removes the highest ordinals.
+	standby = rapid.OneOf(rapid.Map(rapid.IntRange(1, 8), name), rapid.Map(rapid.IntRange(0, 7), func(i int) string { return name(8 - i) }))
+)
+
+// step lets one thing happen.
+func (h *history) step(t *rapid.T) {
+	switch rapid.IntRange(0, 9).Draw(t, "step") {
+	case 0:
+		h.Standbys, h.Durability = rapid.IntRange(0, 8).Draw(t, "standbys"), durabilities.Draw(t, "durability")
+	case 1:
+		m := standby.Draw(t, "standby")
+		h.online[m] = !h.online[m]
+	case 2:
+		h.position++
+	case 3, 4:
+		for _, m := range rapid.SliceOfN(standby, 1, 12).Draw(t, "streamers") {
+			h.stream(m)
+		}
+	case 5, 6:
+		h.deliver(recent(t, h.sent))
+	default:
+		h.reports = append(h.reports, h.report())
+		h.decide(recent(t, h.reports))
+	}
+}
+
 func TestRecordNeverClaimsMoreThanTheServersGive(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		durabilities := rapid.SampledFrom([]v1.Durability{v1.DurabilityRequired, v1.DurabilityPreferred, v1.DurabilityAsync})
 		h := &history{Cluster: running(rapid.IntRange(0, 8).Draw(t, "standbys"), durabilities.Draw(t, "durability")), online: map[string]bool{}, flushed: map[string]int{}}
 		h.inForce, _ = h.Assignment(h.Members[0])
 		h.sent, h.reports = append(h.sent, h.inForce), append(h.reports, h.report())
 		for _, m := range h.Members {
 			h.online[m.Name] = true
 		}
-		// Both ends are drawn, because small draws are the likeliest and scaling in removes the highest ordinals.
-		standby := rapid.OneOf(rapid.Map(rapid.IntRange(1, 8), name), rapid.Map(rapid.IntRange(0, 7), func(i int) string { return name(8 - i) }))
 		for range 300 {
-			switch rapid.IntRange(0, 9).Draw(t, "step") {
-			case 0:
-				h.Standbys, h.Durability = rapid.IntRange(0, 8).Draw(t, "standbys"), durabilities.Draw(t, "durability")
-			case 1:
-				m := standby.Draw(t, "standby")
-				h.online[m] = !h.online[m]
-			case 2:
-				h.position++
-			case 3, 4:
-				for _, m := range rapid.SliceOfN(standby, 1, 12).Draw(t, "streamers") {
-					h.stream(m)
-				}
-			case 5, 6:
-				h.deliver(recent(t, h.sent))
-			default:
-				h.reports = append(h.reports, h.report())
-				h.decide(recent(t, h.reports))
-			}
+			h.step(t)
 			var holders []string
 			for _, m := range h.Members[1:h.Size()] {
 				if h.flushed[m.Name] >= h.acked {
