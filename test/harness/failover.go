@@ -1,0 +1,163 @@
+//go:build e2e
+
+package harness
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	"github.com/dbwright/dbwright/test/load"
+)
+
+// System is the controller's namespace.
+const System = "dbwright-system"
+
+// Status returns the resource's status as it is now.
+func (ns *Namespace) Status() v1.OpenGaussStatus {
+	ns.t.Helper()
+	og, err := ns.Dbwright.OpenGaussV1().OpenGausses(ns.Name).Get(ns.t.Context(), "demo", metav1.GetOptions{})
+	Check(ns.t, err)
+	return og.Status
+}
+
+// Epoch returns the current epoch.
+func (ns *Namespace) Epoch() int64 {
+	ns.t.Helper()
+	return ns.Status().Replication.Epoch
+}
+
+// Primary returns the primary's pod and its node.
+func (ns *Namespace) Primary() (pod, node string) {
+	ns.t.Helper()
+	pod = ns.Status().Primary
+	return pod, ns.Node(pod)
+}
+
+// Node returns a member's node.
+func (ns *Namespace) Node(pod string) string {
+	ns.t.Helper()
+	found, err := ns.Kube.CoreV1().Pods(ns.Name).Get(ns.t.Context(), pod, metav1.GetOptions{})
+	Check(ns.t, err)
+	return found.Spec.NodeName
+}
+
+// Leader waits until a controller that still exists is renewing the lease, and returns its pod and node.
+func (ns *Namespace) Leader() (pod, node string) {
+	ns.t.Helper()
+	began := time.Now()
+	Eventually(ns.t, func() error {
+		lease, err := ns.Kube.CoordinationV1().Leases(System).Get(ns.t.Context(), "dbwright", metav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		if lease.Spec.HolderIdentity == nil || lease.Spec.RenewTime == nil || lease.Spec.RenewTime.Time.Before(began) {
+			return errors.New("no controller renews the lease")
+		}
+		pods, err := ns.Kube.CoreV1().Pods(System).List(ns.t.Context(), metav1.ListOptions{})
+		if err != nil {
+			return err
+		}
+		for _, p := range pods.Items {
+			if strings.HasPrefix(*lease.Spec.HolderIdentity, p.Name) {
+				pod, node = p.Name, p.Spec.NodeName
+				return nil
+			}
+		}
+		return fmt.Errorf("the lease's holder %q has no pod", *lease.Spec.HolderIdentity)
+	})
+	return pod, node
+}
+
+// AwaitControllers waits until every replica of the controller is ready.
+func (ns *Namespace) AwaitControllers() {
+	ns.t.Helper()
+	Eventually(ns.t, func() error {
+		d, err := ns.Kube.AppsV1().Deployments(System).Get(ns.t.Context(), "dbwright", metav1.GetOptions{})
+		if err == nil && d.Status.ReadyReplicas != *d.Spec.Replicas {
+			err = fmt.Errorf("%d of %d controllers are ready", d.Status.ReadyReplicas, *d.Spec.Replicas)
+		}
+		return err
+	})
+}
+
+// Ask requests an action, such as "switchover", in the current epoch. The member may be "" where the action
+// needs none. It returns the annotation's value.
+func (ns *Namespace) Ask(action, member string) string {
+	ns.t.Helper()
+	value := strings.TrimPrefix(fmt.Sprintf("%s@%d", member, ns.Epoch()), "@")
+	ns.Kubectl("annotate", "--overwrite", "og/demo", "dbwright.io/"+action+"="+value)
+	return value
+}
+
+// AwaitWhole waits until the resource is Ready, could fail over, and is not doing so.
+func (ns *Namespace) AwaitWhole() v1.OpenGaussStatus {
+	ns.t.Helper()
+	return ns.AwaitWholeAfter(0)
+}
+
+// AwaitWholeAfter is AwaitWhole in a later epoch than the one given.
+func (ns *Namespace) AwaitWholeAfter(epoch int64) v1.OpenGaussStatus {
+	ns.t.Helper()
+	return ns.Await(func(s v1.OpenGaussStatus) error {
+		if s.Replication.Epoch <= epoch {
+			return fmt.Errorf("the epoch is still %d", s.Replication.Epoch)
+		}
+		return Whole(s)
+	}).Status
+}
+
+// Whole returns an error unless a status is as AwaitWhole wants it.
+func Whole(s v1.OpenGaussStatus) error {
+	for _, condition := range []string{v1.ConditionReady, "FailoverReady"} {
+		if !meta.IsStatusConditionTrue(s.Conditions, condition) {
+			return fmt.Errorf("%s is not true: %+v", condition, meta.FindStatusCondition(s.Conditions, condition))
+		}
+	}
+	var record struct{ Election *struct{ Phase string } }
+	encoded, err := json.Marshal(s.Replication)
+	if err = errors.Join(err, json.Unmarshal(encoded, &record)); err != nil || record.Election == nil {
+		return err
+	}
+	return Differs("the election's phase", record.Election.Phase, "Done")
+}
+
+// Load starts writers through the primary's Service, and waits until they commit. The test's end stops them.
+func (ns *Namespace) Load(writers int) *load.Load {
+	ns.t.Helper()
+	l := load.Start(ns.URI(Primary), writers)
+	ns.t.Cleanup(func() { l.Stop() })
+	AwaitCommits(ns.t, l)
+	return l
+}
+
+// AwaitCommits waits until every writer has made a new commit.
+func AwaitCommits(t testing.TB, l *load.Load) {
+	t.Helper()
+	began := time.Now()
+	Eventually(t, func() error { return l.CommittedSince(began) })
+}
+
+// CheckCommits ends the test if two primaries took commits at once, or if the primary at uri lacks any.
+func CheckCommits(t testing.TB, result load.Result, uri string) {
+	t.Helper()
+	Check(t, result.Overlap())
+	var lost []int64
+	Eventually(t, func() (err error) {
+		ctx, cancel := context.WithTimeout(t.Context(), patience/4)
+		defer cancel()
+		lost, err = result.Lost(ctx, uri)
+		return err
+	})
+	if len(lost) > 0 {
+		t.Fatalf("%d of %d acknowledged commits were lost, beginning with id %d", len(lost), len(result.Commits), lost[0])
+	}
+}
