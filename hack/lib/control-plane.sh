@@ -13,12 +13,18 @@ make_certificates() {
 }
 
 start_control_plane() {
-	local pki=$dir/pki
 	say "Starting the control plane"
 	daemon etcd "$tools/etcd" --data-dir "$dir/etcd" --unsafe-no-fsync --logger zap --log-level warn \
 		--listen-client-urls http://127.0.0.1:2379 --advertise-client-urls http://127.0.0.1:2379
 	make_certificates
+	start_api_server
+	start_api_clients
+	daemon hub "$dir/libexec/localcluster" hub --dir "$dir" --address "$hub_address" --service-cidr "$service_cidr"
+	logged "$dir/logs/up.log" inside kubectl apply --server-side -f "$config/storage-classes.yaml"
+}
 
+start_api_server() {
+	local pki=$dir/pki
 	daemon kube-apiserver "$tools/kube-apiserver" \
 		--etcd-servers http://127.0.0.1:2379 \
 		--advertise-address "$hub_address" --service-cluster-ip-range "$service_cidr" \
@@ -33,7 +39,10 @@ start_control_plane() {
 		--audit-policy-file "$config/audit-policy.yaml" \
 		--audit-log-path "$dir/logs/audit.log" --audit-log-maxsize 10000
 	await kube-apiserver "the API server" inside kubectl get --raw /readyz
+}
 
+start_api_clients() {
+	local pki=$dir/pki
 	daemon kube-controller-manager "$tools/kube-controller-manager" \
 		--kubeconfig "$pki/controller-manager.conf" --leader-elect=false --secure-port 0 \
 		--use-service-account-credentials --service-account-private-key-file "$pki/sa.key" \
@@ -42,8 +51,28 @@ start_control_plane() {
 	daemon kube-scheduler "$tools/kube-scheduler" \
 		--kubeconfig "$pki/scheduler.conf" --leader-elect=false --secure-port 0
 	daemon coredns "$tools/coredns" -conf "$config/Corefile"
-	daemon hub "$dir/libexec/localcluster" hub --dir "$dir" --address "$hub_address" --service-cidr "$service_cidr"
-	logged "$dir/logs/up.log" inside kubectl apply --server-side -f "$config/storage-classes.yaml"
+}
+
+kill_api() { kill_daemon kube-apiserver; }
+
+# start_api also replaces the API server's clients, whose back-off would keep them deaf for up to a minute.
+start_api() {
+	local old_dns
+	[[ -z $(marked DAEMON=kube-apiserver) ]] || return 0
+	kill_daemon kube-controller-manager
+	kill_daemon kube-scheduler
+	old_dns=$(marked DAEMON=coredns)
+	start_api_server
+	start_api_clients
+	# The two name servers share the port for a moment, so that names resolve throughout.
+	await coredns "DNS" dns_listens_besides "$old_dns"
+	# shellcheck disable=SC2086 # a list of PIDs
+	[[ -z $old_dns ]] || inside kill -KILL $old_dns
+}
+
+# dns_listens_besides PIDS
+dns_listens_besides() {
+	inside ss --udp --listening --processes 'sport = 53' | grep -oP 'pid=\K\d+' | grep -vxF "$1"
 }
 
 # await_control_plane returns once a pod can be admitted and scheduled, and can find a Service.

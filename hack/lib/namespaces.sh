@@ -52,7 +52,22 @@ detach() (
 
 # daemon NAME COMMAND... leaves COMMAND running inside the cluster, as a child of the holder.
 # A signal that the caller ignores would otherwise be ignored in every container too.
-daemon() { detach "$1" inside env --chdir "$dir" --default-signal setsid --fork "${@:2}"; }
+daemon() { detach "$1" inside env --chdir "$dir" --default-signal setsid --fork env "DAEMON=$1" "${@:2}"; }
+
+# marked NAME=VALUE prints the PIDs, in the cluster's namespace, of the processes with that in their environment.
+marked() {
+	# shellcheck disable=SC2016 # expanded by the inner shell
+	inside sh -c 'grep -lszxF "$1" /proc/[0-9]*/environ | cut -d / -f 3' marked "$1"
+}
+
+# kill_daemon NAME returns once its ports are free.
+kill_daemon() {
+	local pid
+	for pid in $(marked "DAEMON=$1"); do
+		inside kill -KILL "$pid"
+		await "$1" "$1 to stop" inside test ! -e "/proc/$pid"
+	done
+}
 
 # await LOG WHAT COMMAND... repeats COMMAND until it succeeds, or gives up and shows logs/LOG.log.
 await() {

@@ -47,15 +47,17 @@ wire() {
 	IP
 }
 
-# silence NODE CAUSE drops packets inside the node, so that no sender is told and ARP goes on working.
+# silence NODE CAUSE [PORT] drops packets inside the node, so that no sender is told and ARP goes on working.
 # Each cause has its own table: healing a node does not power it on, nor the other way round.
+# Connections from the hub to PORT are spared.
 silence() {
+	local request=${3:+ip saddr $hub_address tcp dport $3 accept;} reply=${3:+ip daddr $hub_address tcp sport $3 accept;}
 	on_node "$1" nft --file - <<-NFT
 		table inet $2
 		flush table inet $2
 		table inet $2 {
-			chain inbound { type filter hook prerouting priority raw; iifname eth0 drop; }
-			chain outbound { type filter hook postrouting priority raw; oifname eth0 drop; }
+			chain inbound { type filter hook prerouting priority raw; $request iifname eth0 drop; }
+			chain outbound { type filter hook postrouting priority raw; $reply oifname eth0 drop; }
 		}
 	NFT
 }
@@ -63,7 +65,7 @@ silence() {
 # unsilence NODE CAUSE
 unsilence() { on_node "$1" nft "table inet $2; delete table inet $2"; }
 
-node_cut() { silence "$1" cut; }
+node_cut() { silence "$1" cut "${2-}"; }
 node_heal() { unsilence "$1" cut; }
 
 # init_of NODE prints the PID, in the cluster's namespace, of the node's first process.

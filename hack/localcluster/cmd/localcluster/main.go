@@ -15,6 +15,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -89,12 +90,15 @@ func connect(kubeconfig string) (kubernetes.Interface, error) {
 	return kubernetes.NewForConfig(cfg)
 }
 
-// dialUntilAnswered makes requests wait out a cut rather than fail. Failures would grow the back-off of
-// TCP and of the informers, and a healed node would stay deaf for up to a minute.
+// dialUntilAnswered makes requests wait out a cut or a dead API server rather than fail. Failures would grow
+// the back-off of TCP and of the informers, and the node would stay deaf for up to a minute afterwards.
 func dialUntilAnswered(ctx context.Context, network, address string) (net.Conn, error) {
 	dialer := net.Dialer{Timeout: time.Second}
 	for {
 		conn, err := dialer.DialContext(ctx, network, address)
+		if errors.Is(err, syscall.ECONNREFUSED) && loop.Sleep(ctx, 200*time.Millisecond) {
+			continue
+		}
 		if netErr, ok := errors.AsType[net.Error](err); !ok || !netErr.Timeout() || ctx.Err() != nil {
 			return conn, err
 		}
