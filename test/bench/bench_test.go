@@ -44,8 +44,12 @@ func BenchmarkAgentIdleMemory(b *testing.B) {
 }
 
 func report(b *testing.B, samples []float64, unit string) {
-	slices.Sort(samples)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric((samples[len(samples)/2]+samples[(len(samples)-1)/2])/2, "median-"+unit)
-	b.ReportMetric(samples[len(samples)-1], "worst-"+unit)
+	b.ReportMetric(median(samples), "median-"+unit)
+	b.ReportMetric(slices.Max(samples), "worst-"+unit)
+}
+
+func median(samples []float64) float64 {
+	sorted := slices.Sorted(slices.Values(samples))
+	return (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2
 }

@@ -21,6 +21,9 @@ import (
 // System is the controller's namespace.
 const System = "dbwright-system"
 
+// Calm is how long after one failover the next is no longer held back.
+const Calm = 12 * time.Second
+
 // Status returns the resource's status as it is now.
 func (ns *Namespace) Status() v1.OpenGaussStatus {
 	ns.t.Helper()
@@ -122,12 +125,18 @@ func Whole(s v1.OpenGaussStatus) error {
 			return fmt.Errorf("%s is not true: %+v", condition, meta.FindStatusCondition(s.Conditions, condition))
 		}
 	}
-	var record struct{ Election *struct{ Phase string } }
-	encoded, err := json.Marshal(s.Replication)
-	if err = errors.Join(err, json.Unmarshal(encoded, &record)); err != nil || record.Election == nil {
-		return err
+	if Electing(s) {
+		return errors.New("an election is under way")
 	}
-	return Differs("the election's phase", record.Election.Phase, "Done")
+	return nil
+}
+
+// Electing is true while a failover or a switchover is under way.
+func Electing(s v1.OpenGaussStatus) bool {
+	var record struct{ Election struct{ Phase string } }
+	encoded, _ := json.Marshal(s.Replication)
+	_ = json.Unmarshal(encoded, &record)
+	return record.Election.Phase != "" && record.Election.Phase != "Done"
 }
 
 // Load starts writers through the primary's Service, and waits until they commit. The test's end stops them.
@@ -146,18 +155,23 @@ func AwaitCommits(t testing.TB, l *load.Load) {
 	Eventually(t, func() error { return l.CommittedSince(began) })
 }
 
-// CheckCommits ends the test if two primaries took commits at once, or if the primary at uri lacks any.
-func CheckCommits(t testing.TB, result load.Result, uri string) {
+// Lost returns the ids of the commits that the server at uri lacks, once that answers.
+func Lost(t testing.TB, result load.Result, uri string) (lost []int64) {
 	t.Helper()
-	Check(t, result.Overlap())
-	var lost []int64
 	Eventually(t, func() (err error) {
 		ctx, cancel := context.WithTimeout(t.Context(), patience/4)
 		defer cancel()
 		lost, err = result.Lost(ctx, uri)
 		return err
 	})
-	if len(lost) > 0 {
+	return lost
+}
+
+// CheckCommits ends the test if the primary at uri lacks any commit, or if two primaries took commits at once.
+func CheckCommits(t testing.TB, result load.Result, uri string) {
+	t.Helper()
+	if lost := Lost(t, result, uri); len(lost) > 0 {
 		t.Fatalf("%d of %d acknowledged commits were lost, beginning with id %d", len(lost), len(result.Commits), lost[0])
 	}
+	Check(t, result.Overlap())
 }

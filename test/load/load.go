@@ -36,6 +36,7 @@ type Load struct {
 	commits  []Commit
 	lastSent []time.Time // of each writer's latest commit
 	err      error       // the latest that any writer met
+	failed   time.Time   // when it did
 	stopped  time.Time
 }
 
@@ -49,7 +50,7 @@ func Start(uri string, writers int) *Load {
 			for ctx.Err() == nil {
 				if err := l.write(ctx, uri, writer); ctx.Err() == nil {
 					l.mu.Lock()
-					l.err = err
+					l.err, l.failed = err, time.Now()
 					l.mu.Unlock()
 					time.Sleep(RetryPause)
 				}
@@ -103,6 +104,13 @@ func (l *Load) CommittedSince(t time.Time) error {
 		}
 	}
 	return nil
+}
+
+// LastFailure returns when a writer last lost its connection or failed to make one.
+func (l *Load) LastFailure() time.Time {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.failed
 }
 
 // Result returns what has been acknowledged so far.
