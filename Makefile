@@ -5,10 +5,10 @@ export CGO_ENABLED = 0
 export RAPID_SEED ?= 1
 MODULES = . hack/localcluster hack/tools
 
-.PHONY: help build generate verify lint test test-unit test-e2e bench demo
+.PHONY: help build generate verify lint test test-unit test-e2e bench bench-failover chaos soak demo
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build the controller and the agent into bin/
 	go build -buildvcs=false -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ ./cmd/...
@@ -33,7 +33,17 @@ test-e2e: ## Run the end-to-end tests in a local cluster of their own; ARGS go t
 	hack/in-test-cluster go test -tags e2e -count=1 -parallel 4 -timeout 25m ./test/e2e $(ARGS)
 
 bench: ## Measure the time from apply to Ready, and the agent's idle memory
-	hack/in-test-cluster go test -tags e2e -run '^$$' -bench . -benchtime 10x ./test/bench
+	hack/in-test-cluster go test -tags e2e -run '^$$' -bench 'ApplyToReady|AgentIdleMemory' -benchtime 10x ./test/bench
 
-demo: ## Start the local cluster and run a replicated PostgreSQL in it
+bench-failover: ## Measure outages beside Patroni's, in ROUNDS=10; ONLY=NodeLost/dbwright or ONLY=/patroni picks some
+	hack/install-patroni
+	hack/in-test-cluster go test -tags e2e -run '^$$' -bench 'Failover/$(ONLY)' -benchtime $(or $(ROUNDS),10)x -timeout 0 ./test/bench
+
+chaos: ## Check every commit under FAULTS=12 random faults; SEED repeats a choice of them
+	hack/in-test-cluster go test -tags e2e -count=1 -v -run TestChaos -timeout 0 ./test/chaos $(FAULTS:%=-faults %) $(SEED:%=-seed %)
+
+soak: ## Check that DURATION=10m of pgbench on saturated cores causes no failover
+	hack/in-test-cluster go test -tags e2e -count=1 -v -run TestSoak -timeout 0 ./test/chaos $(DURATION:%=-duration %)
+
+demo: ## Start the local cluster, run a replicated PostgreSQL in it, and fail it over
 	@hack/demo
