@@ -136,6 +136,33 @@ spec:
                 x-kubernetes-validations:
                 - message: must be openGauss or PostgreSQL
                   rule: size(self) == 0 || self.lowerAscii() in ['opengauss', 'postgresql']
+              failover:
+                description: Failover says how long a primary may fail to answer before
+                  it is replaced.
+                properties:
+                  diskTimeout:
+                    description: DiskTimeout is how long a write to the primary's
+                      volume may take. The default is 20s.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time with its unit, such as 2s, from 500ms
+                        to 1h
+                      rule: size(self) == 0 || self.lowerAscii().matches('^([0-9]{1,5}([.][0-9]{1,3})?(ms|s|m|h)){1,3}$')
+                        && duration(self.lowerAscii()) >= duration('500ms') && duration(self.lowerAscii())
+                        <= duration('1h')
+                  timeout:
+                    description: Timeout is how long standbys bear the primary's silence.
+                      The default is 2s.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time with its unit, such as 2s, from 500ms
+                        to 1h
+                      rule: size(self) == 0 || self.lowerAscii().matches('^([0-9]{1,5}([.][0-9]{1,3})?(ms|s|m|h)){1,3}$')
+                        && duration(self.lowerAscii()) >= duration('500ms') && duration(self.lowerAscii())
+                        <= duration('1h')
+                type: object
               image:
                 description: Image is the database server's image. Stock images work.
                 maxLength: 4096
@@ -2431,7 +2458,8 @@ spec:
                 maxLength: 4096
                 type: string
               primary:
-                description: Primary is the name of the primary's pod.
+                description: Primary is the name of the primary's pod. While an election
+                  fences, it is the last primary's.
                 maxLength: 4096
                 type: string
               readyMaster:
@@ -2463,8 +2491,51 @@ spec:
                 description: Replication is the record from which every member's orders
                   are derived.
                 properties:
+                  election:
+                    description: Election is the latest failover or switchover.
+                    properties:
+                      cause:
+                        description: Cause says in a word why it began.
+                        maxLength: 4096
+                        type: string
+                      from:
+                        description: From is the primary that it began with.
+                        maxLength: 4096
+                        type: string
+                      phase:
+                        description: Phase is HandingOver, Fencing, Promoting or Done.
+                        maxLength: 4096
+                        type: string
+                      repeats:
+                        description: Repeats counts the failovers that came in quick
+                          succession before this one. The next backs off by it.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
+                        type: integer
+                      started:
+                        description: Started is when the epoch was opened or, until
+                          then, when the handover began.
+                        format: date-time
+                        maxItems: 0
+                        maxLength: 4096
+                        maxProperties: 0
+                        not:
+                          enum:
+                          - true
+                          - false
+                          - []
+                          - {}
+                        pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                        type: string
+                      target:
+                        description: Target is the member that is meant to win, if
+                          one is.
+                        maxLength: 4096
+                        type: string
+                    type: object
                   epoch:
-                    description: Epoch rises whenever a primary is chosen. Members
+                    description: Epoch rises whenever a primary is to be chosen. Members
                       obey no order from a lower one.
                     format: int64
                     type: integer
@@ -2522,6 +2593,52 @@ spec:
                     maxLength: 4096
                     type: string
                 type: object
+              requests:
+                description: Requests answers the annotations that ask for one-off
+                  actions.
+                items:
+                  description: Request answers an annotation. It stays for as long
+                    as the annotation keeps that value.
+                  properties:
+                    action:
+                      description: Action is switchover, force-promote or replace.
+                      maxLength: 4096
+                      type: string
+                    discard:
+                      description: Discard holds the UIDs of the pod and the claim
+                        that an accepted replace applies to.
+                      items:
+                        description: |-
+                          UID is a type that holds unique ID values, including UUIDs.  Because we
+                          don't ONLY use UUIDs, this is an alias to string.  Being a type captures
+                          intent and helps make sure that UIDs and names do not get conflated.
+                        maxLength: 4096
+                        type: string
+                      maxItems: 256
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    message:
+                      description: Message says what was begun, or why nothing was.
+                      maxLength: 4096
+                      type: string
+                    outcome:
+                      description: Outcome is Accepted or Refused.
+                      maxLength: 4096
+                      type: string
+                    value:
+                      description: Value is the annotation's value.
+                      maxLength: 4096
+                      type: string
+                  required:
+                  - action
+                  - outcome
+                  - value
+                  type: object
+                maxItems: 256
+                type: array
+                x-kubernetes-list-map-keys:
+                - action
+                x-kubernetes-list-type: map
               selector:
                 description: Selector selects the standbys' pods, for the scale subresource.
                 maxLength: 4096

@@ -33,6 +33,9 @@ rules:
     resources: [pods]
     verbs: [get, list, watch, patch, delete]
   - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch] # A primary leaves a node that is cordoned.
+  - apiGroups: [""]
     resources: [events]
     verbs: [list, watch, create, patch]
 ---

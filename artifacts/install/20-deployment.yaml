@@ -4,7 +4,8 @@ metadata:
   name: dbwright
   namespace: dbwright-system
 spec:
-  replicas: 1
+  # Either replica can carry out a failover, so one must outlive the loss of any node.
+  replicas: 2
   selector:
     matchLabels:
       app.kubernetes.io/name: dbwright
@@ -14,6 +15,16 @@ spec:
         app.kubernetes.io/name: dbwright
     spec:
       serviceAccountName: dbwright
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector:
+                  matchLabels:
+                    app.kubernetes.io/name: dbwright
+                matchLabelKeys: [pod-template-hash]
       securityContext:
         runAsNonRoot: true
         seccompProfile:

@@ -81,7 +81,7 @@ func run(options agent.Options) error {
 	go func() { fail(probe.ListenAndServe()) }()
 	go func() { fail(control.ListenAndServeTLS("", "")) }()
 
-	a.Supervise(ctx)
+	a.Run(ctx)
 	if signalled.Err() == nil {
 		return context.Cause(ctx)
 	}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
@@ -28,22 +29,41 @@ type Options struct {
 type Agent struct {
 	Options
 	volume *volume
+	// dial reaches the agent of a primary.
+	dial func(address string) (heartbeats, error)
 
 	// accepting makes checking an order and storing it one step.
 	accepting sync.Mutex
-	order     latest[api.Order]
+	orders    latest[orders]
 	report    latest[api.Report]
+
+	// Of a primary: what it tells its standbys, and who vouches for it.
+	leader   atomic.Pointer[leader]
+	beat     latest[beat]
+	audience audience
+
+	// Of a standby: the last word of its primary, and whether it streams.
+	heard     latest[beat]
+	receiving atomic.Bool
+}
+
+// orders are all that the controller has told a member.
+type orders struct {
+	api.Order
+	account api.Account
 }
 
 // New opens the member's volume.
 func New(options Options) (*Agent, error) {
-	volume, assignment, err := openVolume(options.VolumeDir)
+	volume, err := openVolume(options.VolumeDir)
 	if err != nil {
 		return nil, err
 	}
 	a := &Agent{Options: options, volume: volume}
-	a.order.value = api.Order{Assignment: assignment}
-	a.report.value = api.Report{Pod: a.Pod, Volume: volume.id, Assignment: assignment, Progress: api.Progress{Phase: api.PhaseWaiting}}
+	a.dial = a.dialPeer
+	order := volume.state.Order
+	a.orders.value = orders{Order: order}
+	a.report.value = api.Report{Pod: a.Pod, Volume: volume.id, Order: order, Progress: api.Progress{Phase: api.PhaseWaiting}}
 	_, _ = a.inspectData() // The supervisor looks again, and reports the failure.
 	return a, nil
 }
@@ -51,45 +71,103 @@ func New(options Options) (*Agent, error) {
 // Close releases the volume.
 func (a *Agent) Close() error { return a.volume.root.Close() }
 
-// accept stores an order unless it is stale, meant for another, or unsafe.
-func (a *Agent) accept(order api.Order) error {
+// Run carries out orders until ctx ends, and then stops the server.
+func (a *Agent) Run(ctx context.Context) {
+	var listener sync.WaitGroup
+	defer listener.Wait()
+	listener.Go(func() { a.listen(ctx) })
+	a.supervise(ctx)
+}
+
+// accept stores an order unless it is stale or meant for another. Nothing is reported or done under an
+// order before it is stored, so a promise outlives a restart.
+func (a *Agent) accept(next api.Order) error {
 	a.accepting.Lock()
 	defer a.accepting.Unlock()
 	report, _ := a.report.get()
-	held, next := report.Assignment, order.Assignment
+	held := report.Order
 	switch {
 	case next.Pod != a.Pod || next.Volume != a.volume.id:
 		return errors.New("the order is for another pod or volume")
-	case next.Role != api.Primary && next.Role != api.Standby:
+	case next.Role != api.Primary && next.Role != api.Standby && next.Role != api.Fenced:
 		return fmt.Errorf("%q is not a role", next.Role)
+	case next.Timeout <= 0 || next.DiskTimeout <= 0:
+		return errors.New("the order has no time-outs")
 	case next.Precedes(held):
 		return fmt.Errorf("the order of epoch %d, revision %d is older than the one held", next.Epoch, next.Revision)
-	case report.HasData && held.Role != "" && next.Role != held.Role:
-		return fmt.Errorf("this volume holds the data of a %s, and its role cannot be changed", held.Role)
+	case next.Epoch == held.Epoch && next.Role != held.Role && held.Role != api.Fenced:
+		return fmt.Errorf("this member is a %s in epoch %d, and an epoch has one choice", held.Role, held.Epoch)
+	case next.Equal(held):
+		return nil
 	}
-	if !next.Equal(held) {
-		if err := a.volume.store(next); err != nil {
-			return err
-		}
-		slog.Info("Accepted an order", "role", next.Role, "epoch", next.Epoch, "revision", next.Revision)
+	if l := a.leader.Load(); l != nil && l.epoch < next.Epoch {
+		l.server.Abort() // Storing may hang with the disk, and a deposed primary should drop its clients anyway.
 	}
+	if err := a.volume.store(func(s *storedState) { s.Order = next }); err != nil {
+		return err
+	}
+	slog.Info("Accepted an order", "role", next.Role, "epoch", next.Epoch, "revision", next.Revision)
 	a.report.update(func(r *api.Report) {
-		if !r.Holds(order) {
-			r.Assignment, r.AccountVersion, r.Settled = next, order.Account.Version, false
+		if !sameTerm(held, next) {
+			r.Fault, r.Alone, r.Silent, r.Stranded, r.Streaming, r.AccountVersion = "", false, false, false, nil, ""
+			r.Ready = r.Ready && held.Role != api.Primary && next.Role != api.Primary
 		}
+		r.Order, r.Settled, r.Position = next, false, api.Position{}
 	})
-	a.order.update(func(o *api.Order) { *o = order })
+	a.orders.update(func(o *orders) {
+		if !sameTerm(held, next) {
+			o.account = api.Account{}
+		}
+		o.Order = next
+	})
 	return nil
 }
 
-// publish reports progress with an order, which counts as settled only if no other has come since.
-func (a *Agent) publish(order api.Order, progress api.Progress) {
+func (a *Agent) acceptAccount(account api.Account) error {
+	a.accepting.Lock()
+	defer a.accepting.Unlock()
+	if held, _ := a.orders.get(); held.Role != api.Primary {
+		return errors.New("only a primary takes the account")
+	}
 	a.report.update(func(r *api.Report) {
+		r.AccountVersion, r.Settled = account.Version, r.Settled && r.AccountVersion == account.Version
+	})
+	a.orders.update(func(o *orders) { o.account = account })
+	return nil
+}
+
+// sameTerm reports whether two orders give the same role in the same epoch.
+func sameTerm(a, b api.Order) bool { return a.Epoch == b.Epoch && a.Role == b.Role }
+
+// note changes the report, unless what it would say is of a term that has ended.
+func (a *Agent) note(order api.Order, edit func(*api.Report)) {
+	a.report.update(func(r *api.Report) {
+		if sameTerm(r.Order, order) {
+			edit(r)
+		}
+	})
+}
+
+// blame has a primary report a fault, or none.
+func (a *Agent) blame(order api.Order, fault api.Fault) {
+	if order.Role == api.Primary {
+		a.note(order, func(r *api.Report) { r.Fault = fault })
+	}
+}
+
+// publish reports progress with orders, which count as carried out only if no others have come since.
+func (a *Agent) publish(held orders, progress api.Progress) {
+	full := a.volume.full()
+	a.report.update(func(r *api.Report) {
+		if !sameTerm(r.Order, held.Order) {
+			progress.Position, progress.Stranded, progress.Streaming = api.Position{}, false, nil
+			progress.Ready = progress.Ready && r.Ready
+		}
+		progress.Settled = progress.Settled && r.Order.Equal(held.Order) && r.AccountVersion == held.account.Version
 		if progress.Phase != r.Phase || progress.Ready != r.Ready || progress.Failure != r.Failure {
 			slog.Info("Member changed", "phase", progress.Phase, "ready", progress.Ready, "failure", progress.Failure)
 		}
-		progress.Settled = progress.Settled && r.Holds(order)
-		r.Progress = progress
+		r.Progress, r.Full = progress, full
 	})
 }
 
@@ -105,12 +183,12 @@ func (a *Agent) inspectData() (systemID string, err error) {
 	return systemID, err
 }
 
-// while returns a context that ends when the order no longer satisfies wanted.
-func (a *Agent) while(ctx context.Context, wanted func(api.Order) bool) (context.Context, context.CancelFunc) {
+// while returns a context that ends when the orders no longer satisfy wanted.
+func (a *Agent) while(ctx context.Context, wanted func(orders) bool) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
-		for order, changed := a.order.get(); wanted(order); order, changed = a.order.get() {
+		for held, changed := a.orders.get(); wanted(held); held, changed = a.orders.get() {
 			select {
 			case <-changed:
 			case <-ctx.Done():
@@ -121,8 +199,10 @@ func (a *Agent) while(ctx context.Context, wanted func(api.Order) bool) (context
 	return ctx, cancel
 }
 
-// config joins an assignment with the files that the kubelet keeps up to date.
-func (a *Agent) config(assignment api.Assignment, admitClients bool) (engine.Config, error) {
+// config joins an order with the files that the kubelet keeps up to date. A standby gets its upstream
+// only once its data is known to lie on that primary's history: one that has diverged would acknowledge
+// positions of its own log.
+func (a *Agent) config(order api.Order, admitClients bool) (engine.Config, error) {
 	var errs []error
 	read := func(dir, name string) string {
 		data, err := os.ReadFile(filepath.Join(dir, name))
@@ -139,12 +219,11 @@ func (a *Agent) config(assignment api.Assignment, admitClients bool) (engine.Con
 		ServerCert:  read(a.CertsDir, api.ServerCertFile),
 		ServerKey:   read(a.CertsDir, api.ServerKeyFile),
 	}
-	return engine.Config{
-		Member:       a.Member,
-		Role:         assignment.Role,
-		Upstream:     assignment.Upstream.Address,
-		Quorum:       assignment.Quorum,
-		AdmitClients: admitClients || assignment.Role == api.Standby,
-		Files:        files,
-	}, errors.Join(errs...)
+	config := engine.Config{Member: a.Member, Role: api.Standby, AdmitClients: true, Files: files}
+	if order.Role == api.Primary {
+		config.Role, config.Quorum, config.AdmitClients = api.Primary, order.Quorum, admitClients
+	} else if a.volume.lineage().Epoch == order.Epoch {
+		config.Upstream = order.Upstream.Address
+	}
+	return config, errors.Join(errs...)
 }

@@ -1,13 +1,16 @@
 package agent
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
-	"errors"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
+	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 )
@@ -23,20 +26,44 @@ func (a *Agent) ProbeHandler() http.Handler {
 	return mux
 }
 
-// ControlHandler serves the controller. It must be served with ControlTLS.
+// ControlHandler serves the controller, and heartbeats to members. It must be served with ControlTLS.
 func (a *Agent) ControlHandler() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("PUT "+api.OrderPath, a.putOrder)
-	mux.HandleFunc("GET "+api.ReportsPath, a.streamReports)
+	mux.Handle("PUT "+api.OrderPath, only(api.ControllerName, take(a.accept)))
+	mux.Handle("PUT "+api.AccountPath, only(api.ControllerName, take(a.acceptAccount)))
+	mux.Handle("PUT "+api.ReassurancePath, only(api.ControllerName, take(a.acceptReassurance)))
+	mux.Handle("GET "+api.ReportsPath, only(api.ControllerName, a.streamReports))
+	mux.Handle("POST "+api.HeartbeatPath, only(api.MemberName, func(w http.ResponseWriter, r *http.Request) {
+		take(func(call api.Call) error {
+			beat, err := a.answer(r.Context(), call)
+			if err != nil {
+				return err
+			}
+			return json.NewEncoder(w).Encode(beat)
+		})(w, r)
+	}))
 	return mux
 }
 
-func (a *Agent) putOrder(w http.ResponseWriter, r *http.Request) {
-	var order api.Order
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, api.MaxMessage)).Decode(&order); err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
-	} else if err := a.accept(order); err != nil {
-		http.Error(w, err.Error(), http.StatusConflict)
+// only refuses every caller whose certificate has another name.
+func only(name string, next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.TLS.PeerCertificates[0].Subject.CommonName != name {
+			http.Error(w, "this route is for "+name, http.StatusForbidden)
+			return
+		}
+		next(w, r)
+	}
+}
+
+func take[T api.Order | api.Account | api.Call | int64](accept func(T) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var message T
+		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, api.MaxMessage)).Decode(&message); err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+		} else if err := accept(message); err != nil {
+			http.Error(w, err.Error(), http.StatusConflict)
+		}
 	}
 }
 
@@ -54,32 +81,41 @@ func (a *Agent) streamReports(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// ControlTLS admits the controller and nobody else, not even another member. It reads the certificates
-// at each handshake, so renewed ones need no restart.
+// ControlTLS admits the holders of this cluster's certificates. It reads its own at each handshake, so
+// renewed ones need no restart.
 func (a *Agent) ControlTLS() *tls.Config {
-	return &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
-		own, err := tls.LoadX509KeyPair(filepath.Join(a.CertsDir, api.MemberCertFile), filepath.Join(a.CertsDir, api.MemberKeyFile))
-		if err != nil {
-			return nil, err
-		}
-		authority, err := os.ReadFile(filepath.Join(a.CertsDir, api.AuthorityFile))
-		if err != nil {
-			return nil, err
-		}
-		clients := x509.NewCertPool()
-		clients.AppendCertsFromPEM(authority)
-		return &tls.Config{
-			MinVersion:   tls.VersionTLS13,
-			NextProtos:   []string{"h2"},
-			Certificates: []tls.Certificate{own},
-			ClientCAs:    clients,
-			ClientAuth:   tls.RequireAndVerifyClientCert,
-			VerifyConnection: func(state tls.ConnectionState) error {
-				if state.PeerCertificates[0].Subject.CommonName != api.ControllerName {
-					return errors.New("only the controller may talk to an agent")
-				}
-				return nil
-			},
-		}, nil
-	}}
+	return &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) { return a.loadTLS() }}
+}
+
+// loadTLS returns a configuration for either end of a connection.
+func (a *Agent) loadTLS() (*tls.Config, error) {
+	own, err := tls.LoadX509KeyPair(filepath.Join(a.CertsDir, api.MemberCertFile), filepath.Join(a.CertsDir, api.MemberKeyFile))
+	if err != nil {
+		return nil, err
+	}
+	authority, err := os.ReadFile(filepath.Join(a.CertsDir, api.AuthorityFile))
+	if err != nil {
+		return nil, err
+	}
+	trusted := x509.NewCertPool()
+	trusted.AppendCertsFromPEM(authority)
+	return &tls.Config{
+		MinVersion:   tls.VersionTLS13,
+		NextProtos:   []string{"h2"},
+		Certificates: []tls.Certificate{own},
+		RootCAs:      trusted,
+		ClientCAs:    trusted,
+		ClientAuth:   tls.RequireAndVerifyClientCert,
+	}, nil
+}
+
+func (a *Agent) dialPeer(address string) (heartbeats, error) {
+	config, err := a.loadTLS()
+	if err != nil {
+		return nil, err
+	}
+	return api.NewClient(func(ctx context.Context) (net.Conn, error) {
+		dialer := net.Dialer{Timeout: time.Second} // A new attempt is quicker than the kernel's back-off.
+		return dialer.DialContext(ctx, "tcp", net.JoinHostPort(address, strconv.Itoa(api.ControlPort)))
+	}, config), nil
 }

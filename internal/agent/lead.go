@@ -4,40 +4,113 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
 )
 
-// lead does a primary's duties. It admits clients only once the controller has recorded its data and
-// the quorum has flushed a write of its own, which proves that those standbys follow no other primary.
-func (l *life) lead(ctx context.Context, order api.Order, state engine.State) (api.Progress, error) {
-	assigned := order.Assignment
+// checkpointTimeout allows for a checkpoint of a busy server.
+const checkpointTimeout = 10 * time.Minute
+
+// leading is what is known about a server that runs as the primary, or is being made one.
+type leading struct {
+	// epoch is the one that it leads, or 0.
+	epoch    int64
+	promoted bool
+	answered bool
+	history  []api.Position
+
+	account   string // The version that the server holds.
+	proof     *proof
+	admitting bool // The configuration is to admit clients.
+	serving   bool // It has been seen to.
+	// flushing is the checkpoint that comes before a handover.
+	flushing *job
+}
+
+// takeOffice lets standbys hear the server, and has it watched for as long as it runs.
+func (l *life) takeOffice(running context.Context, order api.Order) {
+	l.epoch = order.Epoch
+	l.beat.update(func(b *beat) { *b = beat{epoch: order.Epoch} })
+	l.leader.Store(&leader{epoch: order.Epoch, server: l.server})
+	l.watchers.Go(func() { l.guard(running, order) })
+	l.watchers.Go(func() { l.watchDisk(running, order) })
+}
+
+func (l *life) leaveOffice() {
+	l.leader.Store(nil)
+	l.beat.update(func(b *beat) { *b = beat{} })
+}
+
+// lead does a primary's duties. An error ends the server's run.
+func (l *life) lead(ctx context.Context, held orders, state engine.State) (api.Progress, error) {
 	progress := api.Progress{Phase: api.PhaseRunning}
+	if !l.answered {
+		l.answered = true
+		l.blame(held.Order, "")
+	}
+	if !l.promoted {
+		if !state.Configured {
+			return progress, nil // The quorum must be in force first.
+		}
+		if err := l.promote(ctx); err != nil {
+			return progress, err
+		}
+	}
 	for _, follower := range state.Followers {
-		if slices.Contains(assigned.Members, follower.Member) {
+		if slices.Contains(held.Members, follower.Member) && l.audience.streams(held.Order, follower.Member) {
 			progress.Streaming = append(progress.Streaming, follower.Member)
 		}
 	}
-	flushed, err := l.confirm(ctx, assigned.Quorum, state)
-	err = cmp.Or(l.provide(ctx, order), err)
+	flushed, err := l.confirm(ctx, held.Quorum, state)
+	if err = cmp.Or(l.provide(ctx, held, state), err); err != nil {
+		progress.Failure = err.Error()
+	}
 
+	// Clients are admitted only once the controller has recorded the data and the quorum has flushed a
+	// write of this run, which proves that those standbys follow no other primary.
 	l.serving = l.serving || l.admitting && state.Configured
-	l.admitting = l.admitting || flushed && assigned.SystemID != ""
-	progress.Ready, progress.Settled = l.serving, l.serving && state.Configured && flushed
-	return progress, err
+	if !l.admitting && flushed && held.SystemID != "" && l.audience.vouches(held.Order) {
+		l.admitting = true
+		_ = l.configure(held.Order) // The next look tries again, and tells.
+	}
+	progress.Ready, progress.Settled = l.serving, l.serving && state.Configured && flushed && err == nil
+	return progress, l.handOver(ctx, held.Successor)
 }
 
-// provide keeps WAL for the other members, and the account for clients.
-func (l *life) provide(ctx context.Context, order api.Order) error {
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
-	defer cancel()
-	others := slices.DeleteFunc(slices.Clone(order.Assignment.Members), func(name string) bool { return name == l.Member })
-	if err := l.server.RetainWAL(ctx, others); err != nil {
+func (l *life) promote(ctx context.Context) error {
+	if err := l.server.Promote(ctx, l.epoch); err != nil {
 		return err
 	}
-	if version := order.Account.Version; version != "" && version != l.account {
-		if err := l.server.SetAccount(ctx, order.Account); err != nil {
+	// A standby that was no further than we were when fenced lacks nothing but, at most, half a record.
+	l.promoted, l.history, l.position = true, []api.Position{l.position}, api.Position{}
+	return l.volume.setLineage(lineage{Epoch: l.epoch})
+}
+
+// provide keeps WAL for the other members, tells them of it, and keeps the account for clients.
+func (l *life) provide(ctx context.Context, held orders, state engine.State) error {
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
+	needs, err := l.server.RetainWAL(ctx, l.others(held.Order))
+	if err != nil {
+		return err
+	}
+	if last, _ := l.beat.get(); last.heartbeat == nil {
+		history, err := l.server.History(ctx)
+		if err != nil {
+			return err
+		}
+		l.history = append(l.history, history...)
+	}
+	// Should this member be rewound, it will replay from its last checkpoint.
+	needs = append(needs, api.Need{Member: l.Member, From: state.Redo})
+	l.beat.update(func(b *beat) {
+		b.heartbeat = &api.Heartbeat{Promoted: true, History: l.history, End: state.End, Needs: needs}
+	})
+
+	if version := held.account.Version; version != "" && version != l.account {
+		if err := l.server.SetAccount(ctx, held.account); err != nil {
 			return err
 		}
 		l.account = version
@@ -45,19 +118,28 @@ func (l *life) provide(ctx context.Context, order api.Order) error {
 	return nil
 }
 
+// handOver lets the server stop once a checkpoint, made while it still serves, has left little to write.
+func (l *life) handOver(ctx context.Context, successor string) error {
+	switch {
+	case successor == "":
+		l.flushing = nil
+	case l.flushing == nil:
+		l.flushing = start(ctx, l.server.Checkpoint)
+	case l.flushing.ended():
+		return errHandedOver
+	}
+	return nil
+}
+
 // proof is the attempt to show that one quorum is in force.
 type proof struct {
-	quorum api.Quorum
-	cancel context.CancelFunc
-	// marked is closed once mark or err is set.
-	marked  chan struct{}
-	mark    engine.Position
-	err     error
+	*job
+	quorum  api.Quorum
+	mark    api.LSN
 	flushed bool
 }
 
 // confirm reports whether the quorum has flushed a position taken after the server began to use it.
-// Taking one may be slow, so it is done on the side, while reports and orders go on.
 func (l *life) confirm(ctx context.Context, quorum api.Quorum, state engine.State) (bool, error) {
 	if l.proof != nil && !l.proof.quorum.Equal(quorum) {
 		l.proof.cancel()
@@ -69,13 +151,16 @@ func (l *life) confirm(ctx context.Context, quorum api.Quorum, state engine.Stat
 	case quorum.Acks == 0:
 		return true, nil
 	case l.proof == nil:
-		l.proof = l.prove(ctx, quorum)
+		p := &proof{quorum: quorum}
+		p.job = start(ctx, func(ctx context.Context) (err error) {
+			p.mark, err = l.server.Mark(ctx)
+			return err
+		})
+		l.proof = p
 	}
 
 	p := l.proof
-	select {
-	case <-p.marked:
-	default:
+	if !p.ended() {
 		return false, nil
 	}
 	if p.err != nil {
@@ -92,13 +177,29 @@ func (l *life) confirm(ctx context.Context, quorum api.Quorum, state engine.Stat
 	return p.flushed, nil
 }
 
-func (l *life) prove(ctx context.Context, quorum api.Quorum) *proof {
-	ctx, cancel := context.WithTimeout(ctx, markTimeout)
-	p := &proof{quorum: quorum, cancel: cancel, marked: make(chan struct{})}
+// job is work that may need a checkpoint. It is done on the side, while reports and orders go on.
+type job struct {
+	cancel context.CancelFunc
+	done   chan struct{}
+	err    error
+}
+
+func start(ctx context.Context, work func(context.Context) error) *job {
+	ctx, cancel := context.WithTimeout(ctx, checkpointTimeout)
+	j := &job{cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer cancel()
-		defer close(p.marked)
-		p.mark, p.err = l.server.Mark(ctx)
+		defer close(j.done)
+		j.err = work(ctx)
 	}()
-	return p
+	return j
+}
+
+func (j *job) ended() bool {
+	select {
+	case <-j.done:
+		return true
+	default:
+		return false
+	}
 }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
@@ -15,21 +15,20 @@ import (
 
 const (
 	// A server is examined often just after a change, and then less and less.
-	minLook = 20 * time.Millisecond
+	minLook = 4 * time.Millisecond
 	maxLook = time.Second
 
 	queryTimeout = 10 * time.Second
-	// markTimeout allows for a checkpoint of a busy server.
-	markTimeout = 10 * time.Minute
 	// stopTimeout leaves time for an abrupt stop within the pod's grace period.
 	stopTimeout = (api.GracePeriodSeconds - 10) * time.Second
-	// streamGrace is how long a standby stays ready without a stream. It covers a reconnection.
-	streamGrace = 3 * time.Second
-	// downGrace is how long after its stream has ended a standby still blames the primary, if told that
-	// it is down. The controller may be slower to notice a silent node than the standby is.
-	downGrace = 20 * time.Second
 	// steadyAfter is how long a server must run before its earlier failures are forgiven.
 	steadyAfter = 2 * maxRetry
+)
+
+// Why a server that works is stopped.
+var (
+	errDeposed    = errors.New("a later epoch has begun")
+	errHandedOver = errors.New("it is handing over")
 )
 
 // life is what is known about one run of the server.
@@ -37,63 +36,93 @@ type life struct {
 	*supervisor
 	server   engine.Server
 	systemID string
+	// abort ends the server at once, for that cause. It may be called from any goroutine.
+	abort func(cause error)
+	// watchers are the goroutines that end with the server.
+	watchers sync.WaitGroup
 
-	// Of a primary.
-	account   string // The version that the server holds.
-	proof     *proof
-	admitting bool // The configuration is to admit clients.
-	serving   bool // It has been seen to.
-
-	// Of a standby.
-	streamed time.Time // When it was last known to lack nothing that the primary could send.
-	excused  bool      // It streamed until the primary went down.
+	following
+	leading
 }
 
-// serve runs the server until it exits, ctx ends, or the data must be replaced.
-func (s *supervisor) serve(ctx context.Context, order api.Order, systemID string) error {
-	s.enter(order, api.PhaseStarting)
-	config, err := s.config(order.Assignment, false)
+// serve runs the server until it exits, ctx ends, or it cannot go on in its role or with its data.
+func (s *supervisor) serve(ctx context.Context, held orders, systemID string) error {
+	s.enter(held, api.PhaseStarting)
+	config, err := s.config(held.Order, false)
 	if err != nil {
 		return err
 	}
 	server, err := s.Engine.Start(s.volume.path(api.DataDir), config)
 	if err != nil {
+		s.blame(held.Order, api.FaultCrashed)
 		return err
 	}
-	l := &life{supervisor: s, server: server, systemID: systemID}
-	reclone, err := l.tend(ctx)
-
-	s.enter(order, api.PhaseStarting)
-	stopCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
-	defer cancel()
-	server.Stop(stopCtx)
-
-	if reclone == "" {
-		return err
+	running, end := context.WithCancelCause(context.WithoutCancel(ctx))
+	l := &life{supervisor: s, server: server, systemID: systemID, abort: func(cause error) { end(cause); server.Abort() }}
+	defer l.watchers.Wait()
+	defer end(nil)
+	defer l.leaveOffice()
+	l.goalSet = time.Now()
+	if held.Role == api.Primary {
+		l.takeOffice(running, held.Order)
+		l.promoted = true
 	}
-	slog.Warn("The primary no longer has the WAL that this standby needs; cloning again", "oldData", reclone)
-	if reclone == api.RecloneErase {
-		return s.volume.setAside(stagingDir)
-	}
-	return s.volume.setAside(supersededDir)
+
+	held, cause := l.tend(ctx, running)
+	return l.finish(ctx, held, cause)
 }
 
-// tend keeps the server in step with the orders, and returns when it should no longer run.
-func (l *life) tend(ctx context.Context) (api.Reclone, error) {
-	ctx, cancel := context.WithCancel(ctx)
+// finish stops the server as the cause demands, and does what must follow.
+func (l *life) finish(ctx context.Context, held orders, cause error) error {
+	stranded := errors.Is(cause, errDiverged) || errors.Is(cause, errBehind)
+	clean := cause == nil || stranded || errors.Is(cause, errHandedOver)
+	if !clean {
+		l.server.Abort()
+		l.blame(held.Order, api.FaultCrashed)
+	}
+	l.stranded = stranded
+	l.receiving.Store(false)
+	l.enter(held, api.PhaseStarting)
+	stopCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancel()
+	l.server.Stop(stopCtx, held.Successor)
+
+	switch {
+	case stranded:
+		return l.rejoin(ctx, held, cause)
+	case clean:
+		l.blame(held.Order, api.FaultStopped)
+		return nil
+	case errors.Is(cause, errDeposed), errors.Is(cause, engine.ErrRestart):
+		slog.Info("Restarting the server", "cause", cause)
+		return nil
+	default:
+		return cause
+	}
+}
+
+// tend keeps the server in step with the orders. It returns the last of them, and why the server should
+// no longer run, which is nil for a plain stop.
+func (l *life) tend(ctx, running context.Context) (orders, error) {
+	looking, cancel := context.WithCancel(running)
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
 	var last api.Progress
 	began := time.Now()
-	for pause := minLook; ; pause = min(pause*5/4, maxLook) {
-		order, changed := l.order.get()
-		if id := order.Assignment.SystemID; id != "" && id != l.systemID {
-			return "", nil
+	for pause := minLook; ; pause = min(pause*9/8, maxLook) {
+		held, changed := l.orders.get()
+		_, news := l.heard.get()
+		switch {
+		case l.epoch != 0 && (held.Epoch != l.epoch || held.Role != api.Primary):
+			return held, errDeposed
+		case held.SystemID != "" && held.SystemID != l.systemID:
+			return held, nil
 		}
-		progress := l.look(ctx, order)
-		if progress.Stranded && order.Assignment.Reclone != "" {
-			return order.Assignment.Reclone, nil
+		progress, err := l.look(looking, running, held)
+		if err != nil {
+			return held, err
 		}
-		l.publish(order, progress)
+		l.publish(held, progress)
 		if progress.Phase == api.PhaseRunning {
 			l.failure = ""
 			if time.Since(began) > steadyAfter {
@@ -103,63 +132,70 @@ func (l *life) tend(ctx context.Context) (api.Reclone, error) {
 		if progress.Phase != last.Phase || progress.Settled != last.Settled || !slices.Equal(progress.Streaming, last.Streaming) {
 			pause = minLook
 		}
-		last = progress
+		if last = progress; l.position == (api.Position{}) {
+			news = nil // Only a standby that waits to attach is in a hurry to hear.
+		}
 
 		select {
 		case <-time.After(pause):
 		case <-changed:
 			pause = minLook
+		case <-news:
+			pause = minLook
 		case <-l.server.Exited():
-			return "", l.server.Err()
-		case <-ctx.Done():
-			return "", nil
+			return held, cmp.Or(context.Cause(running), l.server.Err())
+		case <-looking.Done():
+			return held, context.Cause(running)
 		}
 	}
 }
 
-// look applies the order and examines the server once.
-func (l *life) look(ctx context.Context, order api.Order) api.Progress {
-	config, err := l.config(order.Assignment, l.admitting)
-	if err == nil {
-		err = l.server.Configure(config)
+// look applies the orders and examines the server once. An error ends the server's run.
+func (l *life) look(ctx, running context.Context, held orders) (api.Progress, error) {
+	if held.Role == api.Primary && l.epoch == 0 {
+		if l.fenced != held.Epoch {
+			return api.Progress{}, engine.ErrRestart
+		}
+		l.takeOffice(running, held.Order)
 	}
+	failure := l.configure(held.Order)
 	queryCtx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	state, unanswered := l.server.Observe(queryCtx)
-	state.Configured = state.Configured && err == nil
+	state.Configured = state.Configured && failure == nil
 
 	var progress api.Progress
+	var end error
 	switch {
 	case errors.Is(unanswered, context.DeadlineExceeded):
-		progress, err = api.Progress{Phase: api.PhaseStarting}, errors.New("the server does not answer")
+		progress = api.Progress{Phase: api.PhaseStarting, Failure: "the server does not answer"}
 	case unanswered != nil:
 		// The last run's failure still stands, or a crash loop would show nothing half of the time.
 		progress = api.Progress{Phase: api.PhaseStarting, Failure: cmp.Or(state.Complaint, l.failure)}
-	case order.Assignment.Role == api.Primary:
-		var leadErr error
-		progress, leadErr = l.lead(ctx, order, state)
-		err = cmp.Or(err, leadErr)
+	case held.Role == api.Primary:
+		progress, end = l.lead(ctx, held, state)
 	default:
-		progress = l.follow(order.Assignment, state)
+		progress, end = l.follow(queryCtx, held.Order, state)
 	}
-	progress.Stranded = state.Stranded
-	if err != nil {
-		progress.Settled, progress.Failure = false, err.Error()
-	}
-	return progress
-}
-
-// follow judges a standby. One that streamed until its primary went down stays ready, since it is as
-// fresh as any, and reads need not stop with writes.
-func (l *life) follow(assigned api.Assignment, state engine.State) api.Progress {
-	l.excused = assigned.Upstream.Down && (l.excused || time.Since(l.streamed) < downGrace)
-	if state.Receiving || l.excused {
-		l.streamed = time.Now()
-	}
-	if state.Receiving && l.volume.has(supersededDir) {
-		if err := os.RemoveAll(l.volume.path(supersededDir)); err != nil {
-			slog.Error("Could not remove superseded data", "err", err)
+	if state.Stranded && held.Role == api.Standby && l.volume.lineage().Epoch == held.Epoch {
+		progress.Stranded, progress.Ready = true, false
+		if l.mayRejoin(held.Order) {
+			end = errBehind
 		}
 	}
-	return api.Progress{Phase: api.PhaseRunning, Ready: time.Since(l.streamed) < streamGrace, Settled: state.Configured, Failure: state.Complaint}
+	if failure != nil {
+		progress.Settled, progress.Failure = false, failure.Error()
+	}
+	return progress, end
+}
+
+func (l *life) configure(order api.Order) error {
+	config, err := l.config(order, l.admitting)
+	if err != nil {
+		return err
+	}
+	if config.Upstream != "" {
+		l.position, l.attached = api.Position{}, true
+	}
+	return l.server.Configure(config)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"time"
 
@@ -19,114 +20,137 @@ const (
 // stuckAfter is the number of failures in a row after which the pause is at its longest.
 const stuckAfter = 6
 
-// errWaiting means that nothing can be done until another order comes.
+// errWaiting means that nothing can be done until another order or a heartbeat comes.
 var errWaiting = errors.New("waiting for an order")
 
-// Supervise carries out orders until ctx ends, and then stops the server.
-func (a *Agent) Supervise(ctx context.Context) {
+// supervisor is the state of the one goroutine that touches the data and the server.
+type supervisor struct {
+	*Agent
+	phase    api.Phase
+	stranded bool
+	failure  string
+	failures int
+}
+
+func (a *Agent) supervise(ctx context.Context) {
 	s := supervisor{Agent: a, phase: api.PhaseWaiting}
 	for ctx.Err() == nil {
-		order, changed := a.order.get()
+		held, changed := a.orders.get()
+		_, news := a.heard.get()
 		var pause <-chan time.Time
-		switch err := s.advance(ctx, order); {
+		s.stranded = false
+		switch err := s.advance(ctx, held); {
 		case err == nil:
 			s.failure, s.failures = "", 0
 			continue
 		case errors.Is(err, errWaiting):
-			s.enter(order, api.PhaseWaiting)
+			s.enter(held, api.PhaseWaiting)
 		default:
-			pause = time.After(min(minRetry<<s.failures, maxRetry))
+			pause, news = time.After(min(minRetry<<s.failures, maxRetry)), nil
 			s.failure, s.failures = err.Error(), min(s.failures+1, stuckAfter)
 			progress := s.progress()
 			progress.Stuck = s.failures == stuckAfter
-			s.publish(order, progress)
+			s.publish(held, progress)
 		}
 		select {
 		case <-pause:
+		case <-news:
 		case <-changed: // Also an order that came during the attempt, since it may be the cure.
 		case <-ctx.Done():
 		}
 	}
 }
 
-// supervisor is the state of the one goroutine that touches the data and the server.
-type supervisor struct {
-	*Agent
-	phase    api.Phase
-	failure  string
-	failures int
-}
-
 // enter reports a phase in which no server answers.
-func (s *supervisor) enter(order api.Order, phase api.Phase) {
+func (s *supervisor) enter(held orders, phase api.Phase) {
 	s.phase = phase
-	s.publish(order, s.progress())
+	s.publish(held, s.progress())
 }
 
 func (s *supervisor) progress() api.Progress {
-	return api.Progress{Phase: s.phase, Failure: s.failure, Stranded: s.phase == api.PhaseCloning && s.volume.has(supersededDir)}
+	return api.Progress{Phase: s.phase, Failure: s.failure, Stranded: s.stranded}
 }
 
 // advance takes the next step from an empty volume to a running server. The last lasts as long as
 // the server does.
-func (s *supervisor) advance(ctx context.Context, order api.Order) error {
-	assigned := order.Assignment
-	systemID, err := s.inspectData()
-	switch {
-	case err != nil:
-		return err
-	case assigned.Pod != s.Pod:
+func (s *supervisor) advance(ctx context.Context, held orders) error {
+	systemID, damage := s.inspectData()
+	data := s.volume.lineage()
+	if held.Pod != s.Pod || held.Timeout == 0 {
 		return errWaiting // The world may have moved on since an earlier pod stored this.
-	case systemID == "" && assigned.Role == api.Standby:
-		return s.clone(ctx, order)
+	}
+	if held.SystemID != "" && held.SystemID != systemID {
+		s.blame(held.Order, api.FaultDataLost)
+	}
+	switch {
+	case errors.Is(damage, fs.ErrNotExist) && held.Role == api.Standby:
+		return s.rejoin(ctx, held, errUnusable)
+	case damage != nil:
+		return damage
 	case systemID == "":
-		return s.initialize(ctx, order)
-	case assigned.SystemID != "" && assigned.SystemID != systemID:
-		return fmt.Errorf("the volume holds another cluster's data (system %s, not %s), which is left untouched", systemID, assigned.SystemID)
+		return s.obtain(ctx, held)
+	case held.SystemID != "" && held.SystemID != systemID:
+		return fmt.Errorf("the volume holds another cluster's data (system %s, not %s), which is left untouched", systemID, held.SystemID)
+	case held.Role == api.Primary && data.Epoch != held.Epoch:
+		s.blame(held.Order, api.FaultInterrupted)
+		return errWaiting
+	case held.Successor != "":
+		s.blame(held.Order, api.FaultStopped)
+		return errWaiting
+	case data.Partial && (data.Epoch != held.Epoch || s.failures == stuckAfter):
+		return s.rejoin(ctx, held, errUnusable)
 	default:
-		return s.serve(ctx, order, systemID)
+		return s.serve(ctx, held, systemID)
 	}
 }
 
-func (s *supervisor) initialize(ctx context.Context, order api.Order) error {
-	if order.Assignment.SystemID != "" {
+// obtain gets data for an empty volume.
+func (s *supervisor) obtain(ctx context.Context, held orders) error {
+	switch {
+	case held.Role == api.Standby:
+		return s.clone(ctx, held)
+	case held.Role == api.Fenced:
+		return errWaiting
+	case held.SystemID != "":
 		return errors.New("the primary's volume is empty, and a cluster that has had data is never initialised again")
-	}
-	if order.Account.Version == "" {
+	case held.account.Version == "":
 		return errWaiting
 	}
-	s.enter(order, api.PhaseInitializing)
-	return s.fill(ctx,
-		func(now api.Order) bool {
-			return now.Assignment.Role == api.Primary && now.Assignment.SystemID == "" && now.Account.Version == order.Account.Version
-		},
-		func(ctx context.Context, dir string) error { return s.Engine.Initialize(ctx, dir, order.Account) })
+	s.enter(held, api.PhaseInitializing)
+	return s.fill(ctx, held,
+		func(now orders) bool { return now.SystemID == "" && now.account.Version == held.account.Version },
+		func(ctx context.Context, dir string) error { return s.Engine.Initialize(ctx, dir, held.account) })
 }
 
-func (s *supervisor) clone(ctx context.Context, order api.Order) error {
-	upstream := order.Assignment.Upstream
-	if upstream.Down || upstream.Address == "" {
+func (s *supervisor) clone(ctx context.Context, held orders) error {
+	s.stranded = s.volume.has(supersededDir)
+	if s.lastBeat(held.Order) == nil {
 		return errWaiting
 	}
-	s.enter(order, api.PhaseCloning)
-	if order.Assignment.Reclone == api.RecloneErase { // The volume may have no room for two copies.
+	s.enter(held, api.PhaseCloning)
+	if held.Reclone == api.RecloneErase && (s.failures > 0 || !s.volume.roomy()) {
 		if err := os.RemoveAll(s.volume.path(supersededDir)); err != nil {
 			return err
 		}
 	}
-	config, err := s.config(order.Assignment, false)
-	if err != nil {
-		return err
-	}
-	return s.fill(ctx,
-		func(now api.Order) bool { return now.Assignment.Upstream.Address == upstream.Address },
-		func(ctx context.Context, dir string) error { return s.Engine.Clone(ctx, dir, config) })
+	return s.fill(ctx, held,
+		func(now orders) bool { return now.Upstream == held.Upstream },
+		func(ctx context.Context, dir string) error {
+			config, err := s.config(held.Order, false)
+			if err != nil {
+				return err
+			}
+			return s.Engine.Clone(ctx, dir, config)
+		})
 }
 
 // fill makes the data directory. It gives up, without an error, when an order makes the work pointless.
-func (s *supervisor) fill(ctx context.Context, wanted func(api.Order) bool, write func(context.Context, string) error) error {
-	ctx, cancel := s.while(ctx, wanted)
+func (s *supervisor) fill(ctx context.Context, held orders, wanted func(orders) bool, write func(context.Context, string) error) error {
+	ctx, cancel := s.while(ctx, func(now orders) bool { return sameTerm(now.Order, held.Order) && wanted(now) })
 	defer cancel()
+	if err := s.volume.setLineage(lineage{Epoch: held.Epoch}); err != nil {
+		return err
+	}
 	err := s.volume.fill(func(dir string) error { return write(ctx, dir) })
 	if ctx.Err() == nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
@@ -19,70 +20,144 @@ const volumeFormat = 1
 
 const (
 	stateFile = "state.json"
-	// stagingDir holds an initialisation or a clone until it is whole, and data that is being erased.
+	// probeFile is rewritten by a primary to see that its disk works.
+	probeFile = "probe"
+	// stagingDir holds an initialisation or a clone until it is whole.
 	stagingDir = "staging"
 	// supersededDir holds a stranded standby's data until its new copy streams.
 	supersededDir = "superseded"
 )
 
+// minRoom is the free space below which a volume counts as full: a few segments of WAL.
+const minRoom = 64 << 20
+
 type storedState struct {
-	Format     int            `json:"format"`
-	Volume     string         `json:"volume"`
-	Assignment api.Assignment `json:"assignment,omitzero"`
+	Format  int       `json:"format"`
+	Volume  string    `json:"volume"`
+	Order   api.Order `json:"assignment,omitzero"`
+	Lineage lineage   `json:"lineage,omitzero"`
+}
+
+// lineage is what is known of how the data came to be.
+type lineage struct {
+	// Epoch is the last whose primary's history the data was found to lie on. The primary itself stores
+	// it when its promotion has ended.
+	Epoch int64 `json:"epoch,omitempty"`
+	// Partial means that a rewind has left the data unusable until it has caught up with that primary.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // volume is a member's claim, locked for as long as it is open.
 type volume struct {
 	root *os.File
 	id   string
+	// space returns the bytes that are free and used.
+	space func() (free, used uint64, err error)
+
+	// storing is held through a write, which may hang. Readers take only mu.
+	storing, mu sync.Mutex
+	state       storedState
 }
 
-// openVolume returns the volume and the assignment stored on it. A new volume is given an identity.
-func openVolume(dir string) (*volume, api.Assignment, error) {
+// openVolume returns the volume with what is stored on it. A new volume is given an identity.
+func openVolume(dir string) (*volume, error) {
 	root, err := os.Open(dir)
 	if err != nil {
-		return nil, api.Assignment{}, err
+		return nil, err
 	}
 	v := &volume{root: root}
-	assignment, err := v.load()
-	if err != nil {
+	v.space = v.statfs
+	if err := v.load(); err != nil {
 		root.Close()
+		return nil, err
 	}
-	return v, assignment, err
+	v.id = v.state.Volume
+	return v, nil
 }
 
-func (v *volume) load() (api.Assignment, error) {
+func (v *volume) load() error {
 	// A force-deleted pod may still be running on this node when its successor starts.
 	if err := syscall.Flock(int(v.root.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
-		return api.Assignment{}, errors.New("another agent is still using this volume")
+		return errors.New("another agent is still using this volume")
 	}
 	data, err := os.ReadFile(v.path(stateFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		v.id = rand.Text()
-		return api.Assignment{}, v.store(api.Assignment{})
+		return v.store(func(s *storedState) { s.Format, s.Volume = volumeFormat, rand.Text() })
 	}
 	if err != nil {
-		return api.Assignment{}, err
+		return err
 	}
-	var state storedState
-	if err := json.Unmarshal(data, &state); err != nil {
-		return api.Assignment{}, fmt.Errorf("reading %s: %w", v.path(stateFile), err)
+	if err := json.Unmarshal(data, &v.state); err != nil {
+		return fmt.Errorf("reading %s: %w", v.path(stateFile), err)
 	}
-	if state.Format != volumeFormat {
-		return api.Assignment{}, fmt.Errorf("the volume has format %d, and this agent reads only format %d", state.Format, volumeFormat)
+	if v.state.Format != volumeFormat {
+		return fmt.Errorf("the volume has format %d, and this agent reads only format %d", v.state.Format, volumeFormat)
 	}
-	v.id = state.Volume
-	return state.Assignment, nil
+	return nil
 }
 
 func (v *volume) path(name string) string { return filepath.Join(v.root.Name(), name) }
 
-func (v *volume) store(assignment api.Assignment) error {
-	data, err := json.MarshalIndent(storedState{Format: volumeFormat, Volume: v.id, Assignment: assignment}, "", "  ")
+// store changes the state, in memory only once it is durable.
+func (v *volume) store(edit func(*storedState)) error {
+	v.storing.Lock()
+	defer v.storing.Unlock()
+	next := v.state
+	edit(&next)
+	data, err := json.MarshalIndent(next, "", "  ")
 	if err != nil {
 		return err
 	}
-	return durable.WriteFile(v.path(stateFile), data)
+	if err := durable.WriteFile(v.path(stateFile), data); err != nil {
+		return err
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.state = next
+	return nil
+}
+
+func (v *volume) lineage() lineage {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.state.Lineage
+}
+
+func (v *volume) setLineage(l lineage) error {
+	if l == v.lineage() {
+		return nil
+	}
+	return v.store(func(s *storedState) { s.Lineage = l })
+}
+
+// probe makes one write reach the disk. A full disk is not a stalled one.
+func (v *volume) probe() error {
+	file, err := os.OpenFile(v.path(probeFile), os.O_WRONLY|os.O_CREATE|os.O_SYNC, 0o600)
+	if err == nil {
+		defer file.Close()
+		_, err = file.WriteString("alive\n")
+	}
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return nil
+	}
+	return err
+}
+
+func (v *volume) statfs() (free, used uint64, _ error) {
+	var s syscall.Statfs_t
+	err := syscall.Fstatfs(int(v.root.Fd()), &s)
+	return s.Bavail * uint64(s.Bsize), (s.Blocks - s.Bfree) * uint64(s.Bsize), err
+}
+
+func (v *volume) full() bool {
+	free, _, err := v.space()
+	return err == nil && free < minRoom
+}
+
+// roomy reports whether a second copy of all that the volume holds would fit.
+func (v *volume) roomy() bool {
+	free, used, err := v.space()
+	return err == nil && free > used+minRoom
 }
 
 // has errs towards true: what cannot be examined must not be taken for absent.
@@ -104,9 +179,9 @@ func (v *volume) fill(write func(dir string) error) error {
 }
 
 // setAside renames the data directory, so that an interruption leaves either all of it or none.
-func (v *volume) setAside(name string) error {
-	if err := os.RemoveAll(v.path(name)); err != nil {
+func (v *volume) setAside() error {
+	if err := os.RemoveAll(v.path(supersededDir)); err != nil {
 		return err
 	}
-	return durable.Rename(v.path(api.DataDir), v.path(name))
+	return durable.Rename(v.path(api.DataDir), v.path(supersededDir))
 }

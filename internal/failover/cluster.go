@@ -7,31 +7,33 @@ package failover
 
 import (
 	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 )
-
-// Record is the part of a resource's status that decides who may commit.
-type Record struct {
-	Primary string
-	v1.Replication
-}
-
-// Settled reports whether the primary has confirmed the latest quorum.
-func (r Record) Settled() bool {
-	return r.SystemID != "" && api.Quorum(r.Guaranteed).Equal(api.Quorum(r.Ordered))
-}
 
 // Member is one place in the StatefulSet, whether a pod fills it or not.
 type Member struct {
 	Name string
 	// MayHoldData is true if its claim has a volume.
 	MayHoldData bool
-	// Address is the IP of its pod, if any.
-	Address string
+	// Objects identifies its pod and its claim.
+	Objects []types.UID
 	// Report is nil unless its agent is connected.
 	Report *api.Report
+
+	// Address is the IP of its pod, and Route the role under which Services lead to it now.
+	Address string
+	Route   api.Role
+	// PodReady is the kubelet's word, without which no Service leads to it.
+	PodReady bool
+	// Leaving means that its pod is being deleted, Cordoned that its node is to be emptied, and
+	// Outdated that its pod was made from an earlier spec.
+	Leaving, Cordoned, Outdated bool
 }
 
 // Cluster is all that a decision rests on.
@@ -39,21 +41,24 @@ type Cluster struct {
 	Record Record
 	// Members has every possible member, by ordinal.
 	Members []Member
-	// Standbys and Durability are what the spec asks for.
-	Standbys   int
-	Durability v1.Durability
+	// Asked holds the user's requests, answered or not.
+	Asked []Ask
+	// Now only paces decisions. None is safe because of it.
+	Now time.Time
+
+	// These are what the spec asks for.
+	Standbys             int
+	Durability           v1.Durability
+	Timeout, DiskTimeout time.Duration
 }
 
 // Size returns the number of pods to run. A member that the spec no longer wants stays for as long as
 // the record relies on it.
 func (c Cluster) Size() int {
-	// An empty first member proves nothing until every other volume has been looked at.
-	first := c.Members[0].Report
-	searching := c.Record.Epoch == 0 && first != nil && !first.HasData
-
+	searching := c.Record.Epoch == 0 || c.Outranked()
 	size := c.Standbys + 1
 	for i, m := range c.Members {
-		if m.Name == c.Record.Primary || slices.Contains(c.Record.Guaranteed.Standbys, m.Name) || searching && m.MayHoldData {
+		if c.Record.votes(m.Name) || searching && m.MayHoldData {
 			size = max(size, i+1)
 		}
 	}
@@ -61,78 +66,105 @@ func (c Cluster) Size() int {
 }
 
 // Route returns the role under which Services should lead to a member, or "" for none. Only the word of
-// a serving primary takes a standby out: one that is cut off cannot say so itself.
-func (c Cluster) Route(member string) api.Role {
-	primary := c.runningPrimary()
+// a serving primary moves a standby in or out: one that is cut off cannot say so itself. Without that
+// word routes stay, so that controllers which reach different agents do not undo each other's work.
+func (c Cluster) Route(m Member) api.Role {
+	primary, chosen := c.servingPrimary(), m.Name == c.Record.Primary && !c.Record.Fencing()
 	switch {
-	case c.Record.Epoch == 0:
-		return ""
-	case member == c.Record.Primary:
+	case chosen && primary != nil:
 		return api.Primary
-	case primary != nil && primary.Ready && !slices.Contains(primary.Streaming, member):
+	case !chosen && m.Route == api.Primary && primary == nil:
 		return ""
-	default:
+	case primary == nil:
+		return m.Route
+	case slices.Contains(primary.Streaming, m.Name):
 		return api.Standby
+	default:
+		return ""
 	}
 }
 
-// Assignment returns what a member should hold under the record, or false if it should be told nothing.
-func (c Cluster) Assignment(m Member) (api.Assignment, bool) {
-	record := c.Record
-	if m.Report == nil || record.Epoch == 0 || m.Name != record.Primary && record.SystemID == "" {
-		return api.Assignment{}, false
-	}
-	assignment := api.Assignment{
-		Pod:      m.Report.Pod,
-		Volume:   m.Report.Volume,
-		Epoch:    record.Epoch,
-		Revision: record.Revision,
-		Role:     api.Primary,
-		SystemID: record.SystemID,
-		Members:  names(c.Members[:c.Size()]),
-		Quorum:   api.Quorum(record.Ordered),
-	}
-	if m.Name == record.Primary {
-		return assignment, true
-	}
-	primary := c.runningPrimary()
-	assignment.Role = api.Standby
-	assignment.Upstream = api.Upstream{Address: c.primary().Address, Down: primary == nil}
-	if m.Report.Stranded && primary != nil {
-		// Erase nothing while that would leave fewer copies than a commit needs.
-		assignment.Reclone = api.RecloneKeep
-		if assignment.Quorum.MetBy(without(primary.Streaming, m.Name)) {
-			assignment.Reclone = api.RecloneErase
-		}
-	}
-	return assignment, true
-}
-
-func (c Cluster) primary() Member {
+func (c Cluster) member(name string) Member {
 	for _, m := range c.Members {
-		if m.Name == c.Record.Primary {
+		if m.Name == name {
 			return m
 		}
 	}
 	return Member{}
 }
 
-// runningPrimary returns the primary's report if its server runs on the recorded data.
-func (c Cluster) runningPrimary() *api.Report {
-	if r := c.primary().Report; r != nil && r.Phase == api.PhaseRunning && r.SystemID == c.Record.SystemID {
+func (c Cluster) primary() Member { return c.member(c.Record.Primary) }
+
+// acting returns the report of a member that has taken up that role in the record's epoch, or nil.
+func (c Cluster) acting(m Member, role api.Role) *api.Report {
+	if r := m.Report; r != nil && r.Order.Epoch == c.Record.Epoch && r.Order.Role == role && r.Order.Pod == r.Pod {
 		return r
 	}
 	return nil
 }
 
-func names(members []Member) []string {
-	list := make([]string, len(members))
-	for i, m := range members {
-		list[i] = m.Name
-	}
-	return list
+// runs reports whether a member's server answers on the recorded data. Empty, partial and foreign data
+// never does, nor data that is not yet consistent.
+func (c Cluster) runs(m Member) bool {
+	return c.hasData(m) && m.Report.Phase == api.PhaseRunning
 }
 
-func without(list []string, name string) []string {
-	return slices.DeleteFunc(slices.Clone(list), func(other string) bool { return other == name })
+// hasData reports whether a member has the recorded data, and will keep it. A volume counts as gone from
+// the moment that its replacement is accepted, or it could be elected before it is deleted.
+func (c Cluster) hasData(m Member) bool {
+	return m.Report != nil && m.Report.SystemID == c.Record.SystemID && !c.Record.condemns(m)
+}
+
+// runningPrimary returns the report of the epoch's primary if its server runs.
+func (c Cluster) runningPrimary() *api.Report {
+	if m := c.primary(); c.runs(m) {
+		return c.acting(m, api.Primary)
+	}
+	return nil
+}
+
+// servingPrimary returns it only if the primary also admits clients.
+func (c Cluster) servingPrimary() *api.Report {
+	if r := c.runningPrimary(); r != nil && r.Ready {
+		return r
+	}
+	return nil
+}
+
+// wanted returns the members that the spec asks for.
+func (c Cluster) wanted() []Member { return c.Members[:c.Standbys+1] }
+
+func (c Cluster) wants(m Member) bool {
+	return slices.ContainsFunc(c.wanted(), func(w Member) bool { return w.Name == m.Name })
+}
+
+func only(members []Member, keep func(Member) bool) []Member {
+	var kept []Member
+	for _, m := range members {
+		if keep(m) {
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}
+
+func names(members []Member) []string {
+	all := make([]string, len(members))
+	for i, m := range members {
+		all[i] = m.Name
+	}
+	return all
+}
+
+func list(members []Member) string { return strings.Join(names(members), ", ") }
+
+// union returns the names in order, each once.
+func union(lists ...[]string) []string {
+	all := slices.Concat(lists...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func without(names []string, unwanted ...string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(unwanted, name) })
 }

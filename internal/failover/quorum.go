@@ -8,49 +8,62 @@ import (
 )
 
 // nextQuorum changes the quorum in two steps, so that the record never claims more than the servers
-// give. The first orders the new quorum and guarantees only what the old and the new both do: the
-// larger set and the smaller count. The second waits until the primary uses the new quorum and that
-// quorum has flushed all earlier commits.
+// give. The second waits until the primary uses the new quorum and that quorum has flushed all earlier
+// commits.
 func (c Cluster) nextQuorum() Record {
-	next := c.Record
 	primary := c.runningPrimary()
-	target := c.target(primary)
-	switch {
-	case !api.Quorum(target).Equal(api.Quorum(next.Ordered)):
-		next.Revision++
-		next.Ordered = target
-		next.Guaranteed.Acks = min(next.Guaranteed.Acks, target.Acks)
-		next.Guaranteed.Standbys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(next.Guaranteed.Standbys, target.Standbys))))
-		if next.SystemID == "" { // No commit has been made, so no member is relied on.
-			next.Guaranteed.Standbys = target.Standbys
-		}
-	case primary != nil && primary.Settled && primary.Assignment.Epoch == next.Epoch && primary.Assignment.Revision == next.Revision:
+	if primary == nil || c.Record.Election.Phase == v1.ElectionHandingOver {
+		return c.Record
+	}
+	next := c.Record.ordering(c.target(primary.Streaming))
+	if primary.Settled && primary.Order.Revision == next.Revision {
 		next.Guaranteed = next.Ordered
 	}
 	return next
 }
 
-// target returns the quorum that the primary should use now.
-func (c Cluster) target(primary *api.Report) v1.Quorum {
-	ordered, wanted := c.Record.Ordered, c.wanted(c.Record.Primary)
-	if c.Record.SystemID == "" {
-		return c.quorumOf(wanted)
+// ordering is the first step. It guarantees only what the old quorum and the new both do: the larger
+// set and the smaller count.
+func (r Record) ordering(target v1.Quorum) Record {
+	if !api.Quorum(target).Equal(api.Quorum(r.Ordered)) {
+		r.Revision++
+		r.Ordered = target
+		r.Guaranteed = v1.Quorum{Standbys: union(r.Guaranteed.Standbys, target.Standbys), Acks: min(r.Guaranteed.Acks, target.Acks)}
 	}
-	if primary == nil {
-		return ordered
-	}
+	return r
+}
+
+// target returns the quorum that the primary should use while these standbys stream.
+func (c Cluster) target(streaming []string) v1.Quorum {
+	ordered := c.Record.Ordered
 	// A new standby counts once it streams. Until then it could only raise the count and block commits.
-	target := c.quorumOf(slices.DeleteFunc(wanted, func(name string) bool {
-		return !slices.Contains(ordered.Standbys, name) && !slices.Contains(primary.Streaming, name)
-	}))
-	met := func(q v1.Quorum) bool { return api.Quorum(q).MetBy(primary.Streaming) }
+	counted := slices.DeleteFunc(without(names(c.wanted()), c.Record.Primary), func(name string) bool {
+		return !slices.Contains(ordered.Standbys, name) && !slices.Contains(streaming, name)
+	})
+	available := union(streaming, c.expected())
+	met := func(q v1.Quorum) bool { return api.Quorum(q).MetBy(available) }
+	target := c.quorumOf(counted)
 	for c.Durability == v1.DurabilityPreferred && !met(target) {
 		target.Acks--
 	}
-	if len(target.Standbys) < len(ordered.Standbys) && met(ordered) && !met(target) {
-		return ordered // Scaling in would remove the very standbys that commits depend on.
+	if kept := c.quorumOf(ordered.Standbys); len(counted) < len(kept.Standbys) && met(kept) && !met(target) {
+		return kept // Scaling in would remove the very standbys that commits depend on.
 	}
 	return target
+}
+
+// expected names the members that are about to follow a new primary. For a moment, they are not given up.
+func (c Cluster) expected() []string {
+	if c.Record.Election.Phase != v1.ElectionPromoting || c.elapsed() > 2*c.Timeout {
+		return nil
+	}
+	return names(only(c.Members, func(m Member) bool {
+		if m.Report == nil || m.Leaving || m.Report.Stranded {
+			return false
+		}
+		handedOver := c.Record.Planned() && m.Name == c.Record.Election.From
+		return handedOver || c.runs(m) && m.Report.Order.Epoch == c.Record.Epoch
+	}))
 }
 
 // quorumOf asks for half of the standbys, rounded up. With the primary, that is a majority of members.
@@ -61,10 +74,7 @@ func (c Cluster) quorumOf(standbys []string) v1.Quorum {
 	if c.Durability == v1.DurabilityAsync {
 		return v1.Quorum{Standbys: standbys}
 	}
-	return v1.Quorum{Standbys: standbys, Acks: int32(len(standbys)+1) / 2}
+	return v1.Quorum{Standbys: standbys, Acks: half(standbys)}
 }
 
-// wanted returns the standbys that the spec asks for.
-func (c Cluster) wanted(primary string) []string {
-	return without(names(c.Members[:c.Standbys+1]), primary)
-}
+func half(standbys []string) int32 { return int32(len(standbys)+1) / 2 }

@@ -1,81 +1,94 @@
 package failover
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 )
 
-// Next returns the record to store, which is the current one if nothing should change. If no primary
-// can be named safely, the error says why.
+// Record is the part of a resource's status that decides who may commit.
+//
+// The primary and the guaranteed standbys are the voters. Every acknowledged commit is on one more of
+// them than Guaranteed.Acks, and always on the primary.
+type Record struct {
+	Primary string
+	v1.Replication
+	Requests []v1.Request
+}
+
+// Settled reports whether the primary has confirmed the latest quorum.
+func (r Record) Settled() bool {
+	return r.SystemID != "" && !r.Electing() && api.Quorum(r.Guaranteed).Equal(api.Quorum(r.Ordered))
+}
+
+// Electing reports whether a failover or a switchover is under way.
+func (r Record) Electing() bool { return r.Election.Phase != "" && r.Election.Phase != v1.ElectionDone }
+
+// Fencing reports whether the epoch has no primary yet.
+func (r Record) Fencing() bool { return r.Election.Phase == v1.ElectionFencing }
+
+// Planned reports whether the latest election is a switchover.
+func (r Record) Planned() bool {
+	return slices.Contains([]v1.ElectionCause{v1.CauseRequested, v1.CauseCordoned, v1.CauseScaleIn, v1.CauseUpdate}, r.Election.Cause)
+}
+
+func (r Record) votes(member string) bool {
+	return member == r.Primary || slices.Contains(r.Guaranteed.Standbys, member)
+}
+
+// condemns reports whether an accepted request to replace a member applies to its pod or claim.
+func (r Record) condemns(m Member) bool {
+	for _, request := range r.Requests {
+		for _, uid := range request.Discard {
+			if slices.Contains(m.Objects, uid) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Next returns the record to store, which is the current one if nothing should change. While there is
+// no working primary and none can be had, the error says why.
 func (c Cluster) Next() (Record, error) {
-	if c.Record.Epoch == 0 || c.outranked() {
+	if c.Record.Epoch == 0 || c.Outranked() {
 		return c.establish()
 	}
-	next := c.Record
-	if primary := c.primary().Report; next.SystemID == "" && primary != nil && primary.SystemID != "" && primary.Assignment.Epoch == next.Epoch {
-		next.SystemID = primary.SystemID
-		next.Revision++
+	if next, changed := c.answer(); changed {
 		return next, nil
 	}
-	return c.nextQuorum(), nil
-}
-
-// outranked reports whether a member holds a later order than the record gives, as after the API
-// server has been restored from a backup. It looks the same from an old cache, but then the
-// compare-and-swap fails.
-func (c Cluster) outranked() bool {
-	recorded := api.Assignment{Epoch: c.Record.Epoch, Revision: c.Record.Revision}
-	return slices.ContainsFunc(c.Members, func(m Member) bool {
-		return m.Report != nil && recorded.Precedes(m.Report.Assignment)
-	})
-}
-
-// establish makes a record from what the volumes hold, for a new cluster or one whose status was lost.
-// It opens an epoch above all that members have stored.
-//
-// It never moves the primary: a member with data keeps its role, so the one volume that calls itself
-// primary holds every commit.
-func (c Cluster) establish() (Record, error) {
-	var primaries, holders, unseen []Member
-	epoch := c.Record.Epoch
-	for i, m := range c.Members {
-		switch r := m.Report; {
-		case r == nil && (m.MayHoldData || i == 0):
-			unseen = append(unseen, m)
-		case r == nil:
-			continue
-		case r.SystemID != "" && r.Assignment.Role == api.Primary:
-			primaries = append(primaries, m)
-		case r.HasData || r.Assignment.SystemID != "":
-			holders = append(holders, m)
-		}
-		if m.Report != nil {
-			epoch = max(epoch, m.Report.Assignment.Epoch)
-		}
-	}
-
-	next := Record{Primary: c.Members[0].Name}
 	switch {
-	case len(primaries) > 1:
-		return c.Record, fmt.Errorf("the volumes of %s each hold a primary; delete the claims that do not belong here", list(primaries))
-	case len(primaries) == 1:
-		next.Primary, next.SystemID = primaries[0].Name, primaries[0].Report.SystemID
-	case len(unseen) > 0:
-		return c.Record, fmt.Errorf("no primary is chosen until the volumes of %s have been seen, as they may hold data", list(unseen))
-	case len(holders) > 0 || c.Record.SystemID != "":
-		return c.Record, errors.New("no volume holds the primary's data, and a cluster that has had data is never initialised again; restore its claim, or delete the resource and all its claims to start afresh")
+	case c.Record.Fencing():
+		return c.choose()
+	case c.Record.SystemID == "":
+		return c.recordData(), nil
 	}
-	if c.Record.SystemID != "" && next.SystemID != c.Record.SystemID {
-		return c.Record, fmt.Errorf("the volume of %s holds another cluster's data", next.Primary)
+	cause := c.trouble()
+	if cause == "" {
+		c.Record = c.nextQuorum()
+		return c.nextHandover(), nil
 	}
-	next.Epoch, next.Revision = epoch+1, 1
-	next.Ordered = c.quorumOf(c.wanted(next.Primary))
-	next.Guaranteed.Standbys = next.Ordered.Standbys // Nothing is promised until the primary confirms it.
-	return next, nil
+	err := c.hold(cause)
+	if err == nil {
+		return c.depose(cause), nil
+	}
+	// A primary that runs, but that its standbys cannot hear, may need only another quorum.
+	if next := c.nextQuorum(); cause == v1.CauseSilent && next.Revision != c.Record.Revision {
+		return next, nil
+	}
+	return c.Record, err
 }
 
-func list(members []Member) string { return strings.Join(names(members), ", ") }
+// Restless reports whether time alone, with no news from anyone, may change a decision.
+func (c Cluster) Restless() bool {
+	if c.Record.SystemID == "" {
+		return false
+	}
+	return c.Record.Electing() || c.trouble() != "" || c.reasonToLeave() != "" || c.Reassures()
+}
+
+// elapsed returns the age of the latest election. Another controller's clock may have dated it in the
+// future. Taking the distance keeps every wait short, however wrong that clock was.
+func (c Cluster) elapsed() time.Duration { return c.Now.Sub(c.Record.Election.Started.Time).Abs() }

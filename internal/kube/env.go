@@ -40,6 +40,8 @@ type Env struct {
 	Names metadatainformer.SharedInformerFactory
 	// Refusals caches the events in which a StatefulSet tells that it could not create a pod.
 	Refusals informers.SharedInformerFactory
+	// Cordoned caches the nodes that take no new pods.
+	Cordoned informers.SharedInformerFactory
 }
 
 // NewEnv returns an environment for one namespace, or for all if it is empty.
@@ -56,6 +58,7 @@ func NewEnv(clients Clients, recorder record.EventRecorder, namespace string) *E
 		Owned:    selected(func(o *metav1.ListOptions) { o.LabelSelector = naming.ManagedByLabel + "=" + naming.Product }),
 		Names:    metadatainformer.NewFilteredSharedInformerFactory(clients.Metadata, 0, namespace, nil),
 		Refusals: selected(func(o *metav1.ListOptions) { o.FieldSelector = "reason=FailedCreate,involvedObject.kind=StatefulSet" }),
+		Cordoned: selected(func(o *metav1.ListOptions) { o.FieldSelector = "spec.unschedulable=true" }),
 	}
 }
 
@@ -65,4 +68,5 @@ func (e *Env) Start(ctx context.Context) {
 	e.Owned.StartWithContext(ctx)
 	e.Names.Start(ctx.Done())
 	e.Refusals.StartWithContext(ctx)
+	e.Cordoned.StartWithContext(ctx)
 }

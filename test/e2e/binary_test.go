@@ -32,7 +32,7 @@ func stopController(t *testing.T, ns *h.Namespace) (start func()) {
 		ns.Kubectl("scale", "-n", "dbwright-system", "deployment/dbwright", "--replicas="+replicas)
 	}
 	start = sync.OnceFunc(func() {
-		scale("1")
+		scale("2")
 		ns.Kubectl("rollout", "status", "-n", "dbwright-system", "deployment/dbwright")
 	})
 	t.Cleanup(start)
@@ -51,7 +51,7 @@ func TestWithoutTheController(t *testing.T) {
 	ns.Write(createRow)
 
 	// A restarted container resumes its role.
-	awaitRestart(t, ns, "kill -ABRT 1")
+	awaitRestart(t, ns, killAgent)
 	ns.AwaitField("pod/demo-0", "{.status.containerStatuses[0].restartCount}", "1")
 	ns.Write("UPDATE t SET v = 'unattended'")
 

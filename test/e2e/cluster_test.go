@@ -107,14 +107,10 @@ pod:
 	equal(t, "Service", ns.Field("service/"+h.Primary, "{.spec.type} {.metadata.labels.tier} {.metadata.annotations.lb}"), "NodePort data internal")
 	expectNoIdleWrites(t, ns)
 
-	// A changed template restarts no working member, and the status says which are behind.
-	address, pods := ns.Field("service/"+h.Primary, "{.spec.clusterIP}"), ns.Field("pods", "{.items[*].metadata.uid}")
+	address := ns.Field("service/"+h.Primary, "{.spec.clusterIP}")
 	ns.Change("{service: {type: ClusterIP}, pod: {labels: {team: bank}}}")
-	ns.AwaitCondition(v1.ConditionPodsCurrent, "False RestartNeeded", "demo-0, demo-1")
+	ns.AwaitField("pods", "{.items[*].metadata.labels.team}", "bank bank")
 	ns.AwaitReady()
-	awaitRestart(t, ns, killServer) // Nor does a crash bring the new template in.
-	ns.AwaitReady()
-	equal(t, "pods", ns.Field("pods", "{.items[*].metadata.uid}"), pods)
 	equal(t, "Service", ns.Field("service/"+h.Primary, "{.spec.type} {.spec.clusterIP}"), "ClusterIP "+address)
 }
 
@@ -188,6 +184,8 @@ func TestRefusedAtApply(t *testing.T) {
 		"opengauss: {master: {replicas: 2}}":        "a cluster has one primary, because two would accept conflicting writes",
 		h.WithStandbys(9):                           "spec.opengauss.worker.replicas",
 		"engine: openGauss":                         "cannot change: the engines",
+		"failover: {timeout: 2}":                    "spec.failover.timeout",
+		"failover: {timeout: 10ms}":                 "must be a time with its unit",
 		"bootstrap: {owner: other}":                 "cannot change once the data exists",
 		"resources: {requests: {storage: 10 gigs}}": "spec.resources.requests.storage",
 	} {

@@ -12,17 +12,7 @@ import (
 	h "github.com/dbwright/dbwright/test/harness"
 )
 
-const (
-	killServer = "kill -KILL $(head -1 $PGDATA/postmaster.pid)"
-	startTime  = "SELECT pg_postmaster_start_time()"
-)
-
-// breakData leaves a member unable to start, and returns the repair.
-func breakData(t *testing.T, ns *h.Namespace, pod string) (repair func()) {
-	t.Helper()
-	version := ns.Shell(pod, "cat $PGDATA/PG_VERSION; echo 11 >$PGDATA/PG_VERSION; "+killServer)
-	return func() { ns.Shell(pod, "echo "+version+" >$PGDATA/PG_VERSION") }
-}
+const startTime = "SELECT pg_postmaster_start_time()"
 
 // awaitRestart runs a command in the primary's container, and waits until a new server takes clients.
 func awaitRestart(t *testing.T, ns *h.Namespace, command string) {
@@ -46,18 +36,25 @@ func TestMembersReturnWithTheirData(t *testing.T) {
 	ns.Write(createRow)
 	for _, pod := range []string{"demo-1", "demo-0"} {
 		ns.Replace(pod)
-		og := ns.AwaitReady()
-		equal(t, "the primary's address", strings.Join(og.Status.MasterIPs, " "), ns.Field("pod/demo-0", "{.status.podIP}"))
+		s := ns.AwaitWhole()
+		equal(t, "the primary's address", strings.Join(s.MasterIPs, " "), ns.Field("pod/"+s.Primary, "{.status.podIP}"))
 		ns.AwaitQuery(pod+".demo-members", selectRow, "kept")
 		if log := ns.Kubectl("logs", pod, "-c", "database"); strings.Contains(log, "Cloning") || !strings.Contains(log, "was shut down") {
 			t.Errorf("%s did not resume from a clean shutdown:\n%s", pod, log)
 		}
 	}
 
-	// A standby that has lost its volume is cloned afresh.
+	// A member that has lost its volume is cloned afresh.
 	ns.Kubectl("delete", "pvc/data-demo-2", "pod/demo-2")
 	ns.AwaitQuery("demo-2.demo-members", selectRow, "kept")
 	contains(t, "log", ns.Kubectl("logs", "demo-2", "-c", "database"), "Cloning")
+}
+
+func TestLonePrimaryRestartsInPlace(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(0))
+	ns.Write(createRow)
+	ns.AwaitCondition(v1.ConditionFailoverReady, "False Unprotected", "there is no standby")
 
 	// A backend that is too busy to notice its server's death must not keep the next one from starting.
 	uri := ns.URI(h.Primary)
@@ -72,10 +69,11 @@ func TestMembersReturnWithTheirData(t *testing.T) {
 
 func TestReadsGoOnWhileThePrimaryIsDown(t *testing.T) {
 	ns := parallel(t)
-	ns.Start(h.WithStandbys(1))
+	ns.Start()
 	ns.Write(createRow)
-	repair := breakData(t, ns, "demo-0")
-	og := ns.AwaitCondition(v1.ConditionReady, "False ServerFailed", "demo-0: FATAL: database files are incompatible with server")
+	ns.AwaitQuery("demo-1.demo-members", selectRow, "kept")
+	repairs := []func(){breakData(ns, "demo-2"), breakData(ns, "demo-0")} // No failover is possible.
+	og := ns.AwaitCondition(v1.ConditionReady, "False NoPrimary", "demo-0: the image holds PostgreSQL")
 	equal(t, "state", string(og.Status.State)+" "+og.Status.ReadyMaster, "NOT-READY 0")
 
 	// A client's words, which the server logs, are not taken for the server's own.
@@ -95,30 +93,10 @@ func TestReadsGoOnWhileThePrimaryIsDown(t *testing.T) {
 	})
 	ns.AwaitQuery(h.Standbys, selectRow, "kept")
 
-	repair()
-	ns.AwaitReady()
-}
-
-func TestPowerLoss(t *testing.T) {
-	ns := h.NewNamespace(t)
-	ns.Start("pod: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: " +
-		"[{key: kubernetes.io/hostname, operator: NotIn, values: [" + controllerField(ns, "{.items[0].spec.nodeName}") + "]}]}]}}}}")
-	ns.Write(createRow)
-	node := ns.Field("pod/demo-0", "{.spec.nodeName}")
-	powerOn := h.Fault(t, "power-off", node)
-	ns.AwaitCondition(v1.ConditionReady, "False", "demo-0: no answer from its agent")
-	survivor := "demo-1"
-	if ns.Field("pod/demo-1", "{.spec.nodeName}") == node {
-		survivor = "demo-2"
+	for _, repair := range repairs {
+		repair()
 	}
-	// The standby on the other node gives up on its stream and on a new connection, and is still ready.
-	h.Eventually(t, func() error {
-		return h.Lacks("log", ns.Kubectl("logs", survivor, "-c", "database"), "could not connect to the primary")
-	})
-	ns.AwaitField("og/demo", `{.status.members[?(@.name=="`+survivor+`")].ready}`, "true")
-	powerOn()
 	ns.AwaitReady()
-	ns.AwaitQuery(h.Primary, selectRow, "kept")
 }
 
 func TestInterruptedFirstStart(t *testing.T) {
@@ -133,7 +111,7 @@ bootstrap:
 	halfWay := ns.Volume("demo-0", "half-way")
 	awaitFile(t, halfWay)
 	h.Check(t, os.Remove(halfWay))
-	_, _ = ns.Exec("demo-0", "kill -ABRT 1") // The agent dies with no chance to tidy up.
+	_, _ = ns.Exec("demo-0", killAgent)
 	awaitFile(t, halfWay)
 
 	h.Check(t, os.WriteFile(ns.Volume("demo-0", "proceed"), nil, 0o644))
@@ -151,7 +129,7 @@ func TestInterruptedClone(t *testing.T) {
 	ns.Change(h.WithStandbys(1))
 	awaitFile(t, ns.Volume("demo-1", "staging/ballast"))
 	ns.Shell("demo-0", "rm $PGDATA/ballast")
-	_, _ = ns.Exec("demo-1", "kill -ABRT 1")
+	_, _ = ns.Exec("demo-1", killAgent)
 
 	ns.AwaitReady()
 	ns.AwaitQuery(h.Standbys, selectRow, "kept")

@@ -48,13 +48,9 @@ func TestCommitsWaitForTheQuorum(t *testing.T) {
 	ns.Write(createRow) // One standby is enough.
 
 	endStream(ns, "demo-2")
-	committed, uri := make(chan error, 1), ns.URI(h.Primary)
-	go func() {
-		_, err := h.Query(uri, "UPDATE t SET v = 'late'")
-		committed <- err
-	}()
+	committed := inBackground(ns.URI(h.Primary), "UPDATE t SET v = 'late'")
 	ns.AwaitField("og/demo", "{.status.readyReplicas} {.status.replication.guaranteed.acks}", "0 1")
-	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'", "1")
+	awaitBlockedCommit(ns, "demo-0")
 	if len(committed) > 0 {
 		t.Fatalf("a commit ended with no standby: %v", <-committed)
 	}
@@ -69,7 +65,7 @@ func TestRestartedPrimaryWaitsForTheQuorum(t *testing.T) {
 	ns := parallel(t)
 	ns.Start(h.WithStandbys(1), "durability: required")
 	endStream(ns, "demo-1")
-	ns.Replace("demo-0")
+	ns.Shell("demo-0", killServer) // Its standby could not commit without it, so it keeps its role.
 	og := ns.AwaitCondition(v1.ConditionReady, "False", "demo-0: it admits clients once 1 of 1 standbys")
 	equal(t, "ready primaries", og.Status.ReadyMaster, "0")
 	h.Eventually(t, func() error {
@@ -139,7 +135,7 @@ func TestCutOffStandbyLeavesTheService(t *testing.T) {
 	ns := h.NewNamespace(t)
 	ns.Start()
 	standby, other := "demo-1", "demo-2"
-	if strings.Contains(controllerField(ns, "{.items[*].spec.nodeName}"), ns.Field("pod/"+standby, "{.spec.nodeName}")) {
+	if _, leading := ns.Leader(); leading == ns.Node(standby) {
 		standby, other = other, standby
 	}
 	node := ns.Field("pod/"+standby, "{.spec.nodeName}")

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
@@ -26,8 +27,10 @@ func TestClaimsGrowInEveryState(t *testing.T) {
 	ns.AwaitReady()
 	equal(t, "with a new member", ns.Field("pvc", capacities), "2Gi 2Gi 2Gi")
 
-	breakData(t, ns, "demo-0")
-	ns.AwaitCondition(v1.ConditionReady, "False ServerFailed")
+	for _, pod := range slices.Backward(members) {
+		breakData(ns, pod)
+	}
+	ns.AwaitCondition(v1.ConditionReady, "False NoPrimary")
 	ns.Change(withStorage("3Gi"))
 	ns.AwaitField("pvc", capacities, "3Gi 3Gi 3Gi")
 }
@@ -80,23 +83,24 @@ func TestDataOutlivesTheResource(t *testing.T) {
 		t.Error("the password is the old one")
 	}
 	ns.AwaitQuery(h.Primary, selectRow, "kept")
-	equal(t, "slots", ns.MustAdmin("demo-0", slots), "dbwright_demo_1")
+	ns.AwaitAdmin("demo-0", slots, "dbwright_demo_1")
 }
 
 func TestClusterWithDataIsNeverInitialisedAgain(t *testing.T) {
 	ns := parallel(t)
 	ns.Start(h.WithStandbys(1))
 	ns.Write(createRow)
-	ns.Kubectl("delete", "pvc/data-demo-0", "--wait=false")
-	ns.Kubectl("delete", "pod/demo-0")
-	ns.AwaitCondition(v1.ConditionReady, "False", "demo-0: the primary's volume is empty")
 
-	// Nor once the status is gone, and the spec no longer names the member that has the data.
+	// The status and the primary's volume are lost, and the spec no longer names the member that has the data.
 	ns.Kubectl("delete", "og/demo", "--cascade=foreground")
-	ns.Apply(ns.Manifest(h.WithStandbys(0)))
-	ns.AwaitCondition(v1.ConditionReady, "False NoPrimary", "never initialised again")
+	ns.Kubectl("delete", "pvc/data-demo-0")
+	ns.Start(h.WithStandbys(0))
+	equal(t, "the primary", ns.Status().Primary, "demo-0")
+	ns.AwaitQuery(h.Primary, selectRow, "kept")
+
+	ns.Kubectl("delete", "pvc/data-demo-0", "pod/demo-0")
+	ns.AwaitCondition(v1.ConditionReady, "False", "demo-0: the primary's volume is empty")
 	equal(t, "the empty volume", ns.Shell("demo-0", "ls /var/lib/dbwright"), "state.json")
-	equal(t, "the full volume", ns.Shell("demo-1", "ls $PGDATA/standby.signal"), "/var/lib/dbwright/data/standby.signal")
 }
 
 func TestReclaimPolicyDelete(t *testing.T) {

@@ -124,16 +124,17 @@ func (ns *Namespace) AwaitEvent(reason, text string) {
 	})
 }
 
-// Fault runs one of the local cluster's verbs on a node, and returns what undoes it. The test's end does too.
-func Fault(t testing.TB, verb, node string) (undo func()) {
+// Fault runs one of the local cluster's verbs, and returns what undoes it. The test's end does too.
+func Fault(t testing.TB, verb string, args ...string) (undo func()) {
 	t.Helper()
-	do := func(verb string) {
-		_, err := run("", Repo("hack/cluster"), verb, node)
+	do := func(verb string, args []string) {
+		_, err := run("", Repo("hack/cluster"), append([]string{verb}, args...)...)
 		Check(t, err)
 	}
-	undo = sync.OnceFunc(func() { do(map[string]string{"cut": "heal", "power-off": "power-on"}[verb]) })
+	cure := map[string]string{"cut": "heal", "power-off": "power-on", "kill-api": "start-api", "hang-disk": "resume-disk"}[verb]
+	undo = sync.OnceFunc(func() { do(cure, args[:min(len(args), 1)]) })
 	t.Cleanup(undo)
-	do(verb)
+	do(verb, args)
 	return undo
 }
 

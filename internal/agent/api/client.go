@@ -20,7 +20,7 @@ type Client struct {
 	transport *http.Transport
 }
 
-// NewClient returns a client for the agent that dial reaches. config holds the controller's
+// NewClient returns a client for the agent that dial reaches. config holds the caller's
 // certificate and the cluster's authority.
 func NewClient(dial func(context.Context) (net.Conn, error), config *tls.Config) *Client {
 	config = config.Clone()
@@ -36,16 +36,27 @@ func NewClient(dial func(context.Context) (net.Conn, error), config *tls.Config)
 }
 
 // Send returns once the agent has stored the order, not once it has carried it out.
-func (c *Client) Send(ctx context.Context, order Order) error {
-	body, err := json.Marshal(order)
+func (c *Client) Send(ctx context.Context, order Order) error { return put(ctx, c, OrderPath, order) }
+
+// SendAccount gives a primary the account that its server should hold.
+func (c *Client) SendAccount(ctx context.Context, account Account) error {
+	return put(ctx, c, AccountPath, account)
+}
+
+// Reassure tells a primary that is alone that its epoch was the latest a moment ago.
+func (c *Client) Reassure(ctx context.Context, epoch int64) error {
+	return put(ctx, c, ReassurancePath, epoch)
+}
+
+// Listen returns the next heartbeat of a primary.
+func (c *Client) Listen(ctx context.Context, call Call) (beat Heartbeat, _ error) {
+	reply, err := send(ctx, c, http.MethodPost, HeartbeatPath, call)
 	if err != nil {
-		return err
+		return beat, err
 	}
-	reply, err := c.call(ctx, http.MethodPut, OrderPath, body)
-	if err != nil {
-		return err
-	}
-	return reply.Close()
+	defer reply.Close()
+	err = json.NewDecoder(io.LimitReader(reply, MaxMessage)).Decode(&beat)
+	return beat, err
 }
 
 // Watch calls seen with the agent's report and then with each change, until the connection or ctx ends.
@@ -68,6 +79,22 @@ func (c *Client) Watch(ctx context.Context, seen func(Report)) error {
 
 // Close ends the connection.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+func put[T Order | Account | int64](ctx context.Context, c *Client, path string, message T) error {
+	reply, err := send(ctx, c, http.MethodPut, path, message)
+	if err != nil {
+		return err
+	}
+	return reply.Close()
+}
+
+func send[T Order | Account | Call | int64](ctx context.Context, c *Client, method, path string, message T) (io.ReadCloser, error) {
+	body, err := json.Marshal(message)
+	if err != nil {
+		return nil, err
+	}
+	return c.call(ctx, method, path, body)
+}
 
 func (c *Client) call(ctx context.Context, method, path string, body []byte) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, method, "https://"+AgentHost+path, bytes.NewReader(body))

@@ -3,7 +3,7 @@ package api
 // The ports of a member's pod.
 const (
 	SQLPort = 5432
-	// ControlPort serves orders and reports, to the controller alone.
+	// ControlPort serves orders and reports to the controller, and heartbeats to members.
 	ControlPort = 7432
 	// ProbePort serves the kubelet, which has no client certificate.
 	ProbePort = 7433
@@ -11,9 +11,12 @@ const (
 
 // The agent's routes.
 const (
-	OrderPath   = "/v1/order"
-	ReportsPath = "/v1/reports"
-	ReadyPath   = "/readyz"
+	OrderPath       = "/v1/order"
+	AccountPath     = "/v1/account"
+	ReassurancePath = "/v1/reassurance"
+	HeartbeatPath   = "/v1/heartbeat"
+	ReportsPath     = "/v1/reports"
+	ReadyPath       = "/readyz"
 )
 
 // The folders of a member's pod.
@@ -62,7 +65,7 @@ const (
 
 // The names in certificates from the cluster's authority.
 const (
-	// ControllerName is the only client that an agent listens to.
+	// ControllerName is the only client that an agent obeys.
 	ControllerName = "dbwright-controller"
 	// MemberName is the members' common name, and the database role that they replicate as.
 	MemberName = "dbwright_member"

@@ -3,9 +3,13 @@ package engine
 
 import (
 	"context"
+	"errors"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 )
+
+// ErrRestart means that a server must be started again before it can do what was asked.
+var ErrRestart = errors.New("the server needs a restart")
 
 // Engine runs one kind of database server. Errors quote the server and hold no time or process id,
 // because they end up in the resource's status.
@@ -15,43 +19,71 @@ type Engine interface {
 	Initialize(ctx context.Context, dir string, account api.Account) error
 	// Clone copies the primary into dir, which does not exist. On success the files are durable.
 	Clone(ctx context.Context, dir string, config Config) error
+	// Rewind undoes what dir holds beyond the primary's history. It calls commit before it changes
+	// anything. From then on the data is of no use until it has caught up with that primary.
+	Rewind(ctx context.Context, dir string, config Config, commit func() error) error
 	// SystemID returns what the data in dir shares with its clones and with no other data.
 	SystemID(dir string) (string, error)
-	// Start launches a server on dir, and does not wait for it to accept connections.
+	// Start launches a server on dir, and does not wait for it to accept connections. It leaves data of
+	// another major version untouched.
 	Start(dir string, config Config) (Server, error)
 }
 
-// Server is a running database server. Only Mark may run at the same time as another method.
+// Server is a running database server. Its own methods are called one at a time, and those of Process
+// at any time.
 type Server interface {
-	// Configure asks the server to use config, in the role that it started in. It is cheap when
-	// nothing has changed. State.Configured tells when the server has obeyed.
+	Process
+
+	// Configure asks the server to use config. It changes no role, and is cheap when nothing has
+	// changed. State.Configured tells when the server has obeyed.
 	Configure(config Config) error
 	// Observe queries the server. Beside an error, the state still holds what its log has told.
 	Observe(ctx context.Context) (State, error)
+	// RetainWAL keeps the log for these members and no others, from no later than they need it. It
+	// returns what is kept. A need from 0 leaves that member's log as it is.
+	RetainWAL(ctx context.Context, needs []api.Need) ([]api.Need, error)
 
-	// RetainWAL makes a primary keep WAL for these members, and for no others.
-	RetainWAL(ctx context.Context, members []string) error
+	// Fence hurries a standby that is configured with no upstream. It returns the end of its log once it
+	// is sure to receive no more, and until then the zero position.
+	Fence(ctx context.Context) (api.Position, error)
+	// Promote ends the client sessions of a fenced standby that is configured as a primary, and makes it
+	// one. Its records belong to the epoch from then on.
+	Promote(ctx context.Context, epoch int64) error
+	// History returns where a primary's log leaves each epoch, with no limit for the present one.
+	History(ctx context.Context) ([]api.Position, error)
 	// SetAccount makes a primary hold the account, with that password. It runs none of its SQL.
 	SetAccount(ctx context.Context, account api.Account) error
+
+	// Stop shuts the server down, cleanly until ctx ends and abruptly then. If a successor is named, a
+	// primary waits for no other standby.
+	Stop(ctx context.Context, successor string)
+}
+
+// Process is the part of a Server that may be used while another call is under way.
+type Process interface {
+	// Ping runs a trivial query in a session that is kept for it.
+	Ping(ctx context.Context) error
+	// Knock opens a new session, and returns when that has been granted or refused.
+	Knock(ctx context.Context)
 	// Mark makes sure that a primary's commits wait for the configured quorum, then writes a record
 	// of its own and returns that record's position. It does not wait for any standby.
-	Mark(ctx context.Context) (Position, error)
+	Mark(ctx context.Context) (api.LSN, error)
+	// Checkpoint writes out what a primary has in memory, so that it can stop quickly.
+	Checkpoint(ctx context.Context) error
 
-	// Stop shuts the server down, cleanly until ctx ends and abruptly then.
-	Stop(ctx context.Context)
+	// Abort ends the server at once. It needs no disk, and tells no waiting client of success.
+	Abort()
 	// Exited is closed when the server has gone.
 	Exited() <-chan struct{}
 	// Err says why it went.
 	Err() error
 }
 
-// Position is an offset in the write-ahead log.
-type Position uint64
-
 // Config is all that a server's configuration is made from.
 type Config struct {
 	Member string
-	Role   api.Role
+	// Role is Primary or Standby.
+	Role api.Role
 	// Upstream is the IP of the primary that a standby follows, if it has one.
 	Upstream string
 	Quorum   api.Quorum
@@ -71,12 +103,17 @@ type Files struct {
 type State struct {
 	// Configured is true when the latest Config is in force.
 	Configured bool
+	// End is how far a primary has flushed its log, or a standby has replayed it.
+	End api.LSN
+
+	// Redo is where a primary's recovery would begin.
+	Redo api.LSN
 	// Followers are the standbys that stream from a primary.
 	Followers []Follower
 
 	// Receiving is true while a standby streams.
 	Receiving bool
-	// Stranded is true when a standby needs WAL that the primary no longer has.
+	// Stranded is true when a standby has found that only a new clone can follow the primary.
 	Stranded bool
 	// Complaint is the last fatal line of the server's own processes.
 	Complaint string
@@ -85,5 +122,5 @@ type State struct {
 // Follower is a standby as its primary sees it.
 type Follower struct {
 	Member  string
-	Flushed Position
+	Flushed api.LSN
 }

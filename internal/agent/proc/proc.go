@@ -4,7 +4,6 @@ package proc
 import (
 	"bufio"
 	"context"
-	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -31,33 +30,39 @@ type Process struct {
 
 // Start runs a program from PATH. Its output goes to ours, and line by line to onLine.
 func Start(onLine func(string), name string, args ...string) (*Process, error) {
-	output, sink := io.Pipe()
+	output, sink, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer sink.Close()
 	cmd := exec.Command(name, args...)
 	cmd.Stdout, cmd.Stderr = sink, sink
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.WaitDelay = time.Second // Orphans hold the pipe open.
 
 	started.Lock()
 	defer started.Unlock()
 	if err := cmd.Start(); err != nil {
+		output.Close()
 		return nil, err
 	}
 	started.pids[cmd.Process.Pid] = true
 
 	p := &Process{cmd: cmd, exited: make(chan struct{})}
+	scanned := make(chan struct{})
 	go func() {
-		if err := cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
-			p.err = err
-		}
+		defer close(scanned)
+		defer output.Close()
+		scanLines(io.TeeReader(output, os.Stderr), onLine)
+	}()
+	go func() {
+		defer close(p.exited)
+		p.err = cmd.Wait()
 		started.Lock()
 		delete(started.pids, cmd.Process.Pid)
 		started.Unlock()
 		killOrphans()
-		sink.Close()
-	}()
-	go func() {
-		defer close(p.exited)
-		scanLines(io.TeeReader(output, os.Stderr), onLine)
+		_ = output.SetReadDeadline(time.Now().Add(time.Second)) // An orphan that is stuck holds the pipe open.
+		<-scanned
 	}()
 	return p, nil
 }

@@ -31,8 +31,7 @@ func (k *Kind[T]) Apply(ctx context.Context, owner Owner, want T) (T, error) {
 	return k.ApplyOver(ctx, owner, live, want)
 }
 
-// ApplyOver is Apply for a caller that has built want from what Owned returned. If want carries a
-// resource version, the write conflicts with any later one.
+// ApplyOver is Apply for a caller that has built want from what Owned returned.
 //
 // It writes only if want's hash has changed or an edit took a field from us. It compares no values, so
 // the server's defaults never look like drift.
@@ -95,7 +94,9 @@ func (k *Kind[T]) send(ctx context.Context, owner Owner, live, want T, hash stri
 		body.SetResourceVersion(noSuchVersion)
 	} else {
 		body.SetUID(live.GetUID())
-		body.SetResourceVersion(want.GetResourceVersion())
+		if k.conceal != nil { // A password or key that we have not seen must never be overwritten.
+			body.SetResourceVersion(live.GetResourceVersion())
+		}
 	}
 	data, err := json.Marshal(body)
 	if err != nil {

@@ -112,6 +112,15 @@ func (k *Kind[T]) Owned(ctx context.Context, owner Owner, name string) (none T, 
 // Remember overlays the result of a write that did not go through this Kind.
 func (k *Kind[T]) Remember(written T) { k.overlay.Mutation(written) }
 
+// Refresh overlays the live version of an object whose cached one has proved old.
+func (k *Kind[T]) Refresh(ctx context.Context, old T) error {
+	live, err := k.Live(ctx, old.GetNamespace(), old.GetName())
+	if !kube.Absent(live) {
+		k.Remember(live)
+	}
+	return err
+}
+
 // Edit changes a few fields of an object that is not ours to apply, such as a pod or the resource
 // itself. It writes nothing if edit changes nothing, and conflicts if live is not the latest version.
 func (k *Kind[T]) Edit(ctx context.Context, live T, edit func(T)) (T, error) {
@@ -144,8 +153,21 @@ func (k *Kind[T]) Delete(ctx context.Context, live T) error {
 	if _, done := k.deleted.Get(live.GetUID()); done || live.GetDeletionTimestamp() != nil {
 		return nil
 	}
+	return k.delete(ctx, live, nil)
+}
+
+// DeleteNow is Delete with no grace period, also for an object whose deletion has begun.
+func (k *Kind[T]) DeleteNow(ctx context.Context, live T) error {
+	if grace := live.GetDeletionGracePeriodSeconds(); grace != nil && *grace == 0 {
+		return nil
+	}
+	return k.delete(ctx, live, new(int64(0)))
+}
+
+func (k *Kind[T]) delete(ctx context.Context, live T, grace *int64) error {
 	err := k.client(live.GetNamespace()).Delete(ctx, live.GetName(), metav1.DeleteOptions{
-		Preconditions: &metav1.Preconditions{UID: new(live.GetUID()), ResourceVersion: new(live.GetResourceVersion())},
+		GracePeriodSeconds: grace,
+		Preconditions:      &metav1.Preconditions{UID: new(live.GetUID()), ResourceVersion: new(live.GetResourceVersion())},
 	})
 	if err != nil && !apierrors.IsNotFound(err) {
 		return k.failed("deleting", live.GetName(), err)

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -61,4 +62,10 @@ type ForeignError struct{ Kind, Name string }
 
 func (e *ForeignError) Error() string {
 	return fmt.Sprintf("%s %s already exists and belongs to something else; it is left untouched until it is removed", e.Kind, e.Name)
+}
+
+// IsForeign reports whether err holds a *ForeignError.
+func IsForeign(err error) bool {
+	_, foreign := errors.AsType[*ForeignError](err)
+	return foreign
 }

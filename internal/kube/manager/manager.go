@@ -1,5 +1,5 @@
-// Package manager runs controllers in one process: it starts each when its kinds are installed, lets
-// them work while this replica leads, and serves health and metrics.
+// Package manager runs controllers in one process: it starts each when its kinds are installed, tells
+// them when this replica leads, and serves health and metrics.
 package manager
 
 import (
@@ -28,8 +28,9 @@ const discoveryPeriod = 5 * time.Second
 type Controller interface {
 	// HasSynced reports whether its own caches have been filled.
 	HasSynced() bool
-	// Run works until ctx ends, and returns when all its work has stopped.
-	Run(ctx context.Context, workers int)
+	// Run works until ctx ends, and returns when all its work has stopped. Until leading is closed, it
+	// does only what cannot wait for a lease and is safe on several replicas at once.
+	Run(ctx context.Context, workers int, leading <-chan struct{})
 }
 
 // Definition tells when and how to build a controller.
@@ -111,12 +112,7 @@ func (m *manager) run(ctx context.Context, definition Definition) error {
 		return ctx.Err()
 	}
 	started()
-	select {
-	case <-m.leading:
-		klog.FromContext(ctx).Info("Starting workers", "workers", m.Workers)
-		controller.Run(ctx, m.Workers)
-	case <-ctx.Done():
-	}
+	controller.Run(ctx, m.Workers, m.leading)
 	return nil
 }
 

@@ -12,8 +12,12 @@ import (
 	"github.com/dbwright/dbwright/internal/kube/status"
 )
 
-// ReasonPending is for a pod that nothing is known to be wrong with.
-const ReasonPending = "Pending"
+const (
+	// ReasonPending is for a pod that nothing is known to be wrong with.
+	ReasonPending = "Pending"
+	// ReasonTerminating is for a pod whose node has not confirmed its end.
+	ReasonTerminating = "Terminating"
+)
 
 // Ready reports whether Services lead to the pod.
 func Ready(pod *corev1.Pod) bool {
@@ -49,7 +53,7 @@ func Stuck(pod *corev1.Pod) bool {
 // container itself. It returns nil if they do.
 func Explain(pod *corev1.Pod) *status.Problem {
 	if pod.DeletionTimestamp != nil {
-		return status.Problemf("Terminating", "the pod is being deleted")
+		return status.Problemf(ReasonTerminating, "the pod is being deleted from node %s", pod.Spec.NodeName)
 	}
 	if pod.Status.Phase == corev1.PodFailed {
 		return status.Problemf(cmp.Or(pod.Status.Reason, "PodFailed"), "%s", cmp.Or(pod.Status.Message, "the pod has failed"))

@@ -9,18 +9,15 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// After a failure a task's slot stays taken, for a time that doubles between these.
-const (
-	minPause = 50 * time.Millisecond
-	maxPause = 5 * time.Second
-)
+// After a failure a task's slot stays taken, for a time that doubles from this.
+const minPause = 50 * time.Millisecond
 
 // Runner runs at most one task for each name within each resource, and wakes the resource when it ends.
 // Tasks must be safe to repeat: nothing here survives a restart.
 type Runner struct {
-	timeout time.Duration
-	wake    func(cache.ObjectName)
-	running sync.WaitGroup
+	timeout, maxPause time.Duration
+	wake              func(cache.ObjectName)
+	running           sync.WaitGroup
 
 	mu    sync.Mutex
 	slots map[cache.ObjectName]map[string]*slot
@@ -32,9 +29,9 @@ type slot struct {
 	pause  time.Duration
 }
 
-// NewRunner returns a runner whose tasks have that deadline.
-func NewRunner(timeout time.Duration, wake func(cache.ObjectName)) *Runner {
-	return &Runner{timeout: timeout, wake: wake, slots: map[cache.ObjectName]map[string]*slot{}}
+// NewRunner returns a runner whose tasks have that deadline, and at most that pause after a failure.
+func NewRunner(timeout, maxPause time.Duration, wake func(cache.ObjectName)) *Runner {
+	return &Runner{timeout: timeout, maxPause: maxPause, wake: wake, slots: map[cache.ObjectName]map[string]*slot{}}
 }
 
 // Start runs task unless its slot is taken, and returns the error of the last task to end in that slot.
@@ -60,6 +57,16 @@ func (r *Runner) Start(ctx context.Context, resource cache.ObjectName, name stri
 	return s.err
 }
 
+// Err returns the error of the last task to end in a slot.
+func (r *Runner) Err(resource cache.ObjectName, name string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if s := r.slots[resource][name]; s != nil {
+		return s.err
+	}
+	return nil
+}
+
 func (r *Runner) run(ctx context.Context, s *slot, task func(context.Context) error) {
 	limited, cancel := context.WithTimeout(ctx, r.timeout)
 	err := task(limited)
@@ -67,7 +74,7 @@ func (r *Runner) run(ctx context.Context, s *slot, task func(context.Context) er
 	if err == nil {
 		s.pause = 0
 	} else {
-		s.pause = min(max(2*s.pause, minPause), maxPause)
+		s.pause = min(max(2*s.pause, minPause), r.maxPause)
 		select {
 		case <-time.After(s.pause):
 		case <-ctx.Done():

@@ -3,6 +3,7 @@ package opengauss
 import (
 	"context"
 	"errors"
+	"maps"
 	"net"
 	"sync"
 	"time"
@@ -27,6 +28,8 @@ const (
 type agentClient interface {
 	Watch(ctx context.Context, seen func(api.Report)) error
 	Send(ctx context.Context, order api.Order) error
+	SendAccount(ctx context.Context, account api.Account) error
+	Reassure(ctx context.Context, epoch int64) error
 	Close()
 }
 
@@ -58,36 +61,51 @@ type link struct {
 // report nor an error.
 type agentView struct {
 	client agentClient
-	report *api.Report
-	err    error
+	// lasting ends when that run of the agent is no longer followed.
+	lasting context.Context
+	report  *api.Report
+	err     error
 }
 
 func (v agentView) connecting() bool { return v.client != nil && v.report == nil && v.err == nil }
+
+// task returns a call to the agent that does not outlast it, so that its successor need not wait.
+func (v agentView) task(call func(context.Context, agentClient) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(v.lasting, cancel)()
+		return call(ctx, v.client)
+	}
+}
 
 func newAgents(wake func(cache.ObjectName), connect func(*corev1.Pod, *pki.Authority) agentClient) *agents {
 	return &agents{wake: wake, connect: connect, links: map[cache.ObjectName]map[target]*link{}}
 }
 
 // follow watches the agents of exactly these pods, and returns what is known of them. With no
-// authority it leaves the watches as they are.
-func (a *agents) follow(ctx context.Context, key cache.ObjectName, members []*corev1.Pod, authority *pki.Authority) map[types.UID]agentView {
+// usable authority it leaves the watches as they are.
+func (a *agents) follow(ctx context.Context, key cache.ObjectName, members []*corev1.Pod, signer pki.Pair) map[types.UID]agentView {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if authority != nil {
-		next := map[target]*link{}
-		for _, pod := range members {
-			container, running := pods.Running(pod, naming.DatabaseContainer)
-			if !running || pod.Status.PodIP == "" {
-				continue
-			}
-			t := target{pod: pod.UID, address: pod.Status.PodIP, restarts: container.RestartCount, authority: string(authority.Cert)}
-			if next[t] = a.links[key][t]; next[t] == nil {
-				next[t] = a.open(ctx, key, pod, authority)
-			}
-			delete(a.links[key], t)
+	wanted := map[target]*corev1.Pod{}
+	for _, pod := range members {
+		if container, running := pods.Running(pod, naming.DatabaseContainer); running && pod.Status.PodIP != "" {
+			wanted[target{pod: pod.UID, address: pod.Status.PodIP, restarts: container.RestartCount, authority: string(signer.Cert)}] = pod
 		}
-		a.drop(key)
-		a.links[key] = next
+	}
+	if !maps.EqualFunc(wanted, a.links[key], func(*corev1.Pod, *link) bool { return true }) {
+		if authority, err := pki.LoadAuthority(signer, time.Now()); err == nil {
+			next := map[target]*link{}
+			for t, pod := range wanted {
+				if next[t] = a.links[key][t]; next[t] == nil {
+					next[t] = a.open(ctx, key, pod, authority)
+				}
+				delete(a.links[key], t)
+			}
+			a.drop(key)
+			a.links[key] = next
+		}
 	}
 	views := map[types.UID]agentView{}
 	for t, l := range a.links[key] {
@@ -99,7 +117,7 @@ func (a *agents) follow(ctx context.Context, key cache.ObjectName, members []*co
 func (a *agents) open(ctx context.Context, key cache.ObjectName, pod *corev1.Pod, authority *pki.Authority) *link {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	client, name, uid := a.connect(pod, authority), pod.Name, string(pod.UID)
-	l := &link{cancel: cancel, view: agentView{client: client}}
+	l := &link{cancel: cancel, view: agentView{client: client, lasting: ctx}}
 	update := func(report *api.Report, err error) {
 		a.mu.Lock()
 		defer a.mu.Unlock()

@@ -60,11 +60,7 @@ func (p *pass) syncAuthority(ctx context.Context, now time.Time) error {
 			return err
 		}
 	}
-	want := resources.Authority(p.model, authority.Pair)
-	if live != nil {
-		want.ResourceVersion = live.ResourceVersion
-	}
-	if _, err := p.secrets.ApplyOver(ctx, p.keeper, live, want); err != nil {
+	if _, err := p.secrets.ApplyOver(ctx, p.keeper, live, resources.Authority(p.model, authority.Pair)); err != nil {
 		return err
 	}
 	p.authority = authority

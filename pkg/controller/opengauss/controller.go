@@ -1,20 +1,24 @@
-// Package opengauss is the controller of OpenGauss resources. sync.go is its table of contents.
+// Package opengauss is the controller of OpenGauss resources. sync.go and steer.go are its tables of
+// contents.
 package opengauss
 
 import (
 	"context"
 	"errors"
 	"net"
+	"sync"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/client-go/tools/cache"
+	"k8s.io/klog/v2"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/kube"
 	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/nodes"
 	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/kube/queue"
 	"github.com/dbwright/dbwright/internal/kube/refs"
@@ -29,9 +33,12 @@ import (
 const Name = "opengauss"
 
 const (
-	maxBackoff   = 15 * time.Second
-	orderTimeout = 10 * time.Second
-	bySecret     = "secret"
+	maxBackoff = 15 * time.Second
+	// maxSteerBackoff bounds what an outage of the API server adds to a failover, once it has ended.
+	maxSteerBackoff = time.Second
+	orderTimeout    = 10 * time.Second
+	bySecret        = "secret"
+	byNode          = "node"
 )
 
 // Options configure the controller.
@@ -43,11 +50,11 @@ type Options struct {
 
 // Controller runs the database clusters of OpenGauss resources.
 type Controller struct {
-	env        *kube.Env
-	agentImage string
-	queue      *queue.Driver
-	agents     *agents
-	orders     *tasks.Runner
+	env             *kube.Env
+	agentImage      string
+	queue, steering *queue.Driver
+	agents          *agents
+	orders          *tasks.Runner
 
 	clusters     *apply.Kind[*v1.OpenGauss]
 	statefulSets *apply.Kind[*appsv1.StatefulSet]
@@ -59,6 +66,7 @@ type Controller struct {
 	claims       volumes.Claims
 	userSecrets  *refs.Secrets
 	refusals     *pods.Refusals
+	cordons      *nodes.Cordons
 }
 
 // New builds the controller, and asks env for the informers that it needs.
@@ -77,15 +85,26 @@ func New(env *kube.Env, options Options) (*Controller, error) {
 		claims:       volumes.NewClaims(env),
 		userSecrets:  refs.NewSecrets(env),
 		refusals:     pods.NewRefusals(env),
+		cordons:      nodes.NewCordons(env),
 	}
 	c.queue = queue.New(Name, maxBackoff, c.sync)
-	c.orders = tasks.NewRunner(orderTimeout, c.queue.Add)
-	c.agents = newAgents(c.queue.Add, func(pod *corev1.Pod, authority *pki.Authority) agentClient {
+	c.steering = queue.New(Name+"-failover", maxSteerBackoff, c.steer)
+	c.orders = tasks.NewRunner(orderTimeout, maxSteerBackoff, c.wake)
+	c.agents = newAgents(c.wake, func(pod *corev1.Pod, authority *pki.Authority) agentClient {
 		dial := func(ctx context.Context) (net.Conn, error) { return options.Dial(ctx, pod, api.ControlPort) }
 		return api.NewClient(dial, authority.ClientTLS(api.ControllerName))
 	})
 
+	members := env.Owned.Core().V1().Pods().TypedInformer()
 	return c, errors.Join(
+		members.AddTypedIndexers(cache.TypedIndexers[*corev1.Pod]{byNode: func(pod *corev1.Pod) ([]string, error) { return []string{pod.Spec.NodeName}, nil }}),
+		queue.Watch(c.steering, c.clusters, queue.Itself),
+		queue.Watch(c.steering, c.statefulSets, labelled),
+		queue.Watch(c.steering, c.pods, labelled),
+		queue.Watch(c.steering, c.secrets, labelled),
+		queue.Watch(c.steering, c.claims, labelled),
+		queue.Watch(c.steering, c.cordons, hostedBy(members)),
+
 		clusters.AddTypedIndexers(cache.TypedIndexers[*v1.OpenGauss]{bySecret: secretsOf}),
 		queue.Watch(c.queue, c.clusters, queue.Itself),
 		queue.Watch(c.queue, c.statefulSets, labelled),
@@ -102,13 +121,45 @@ func New(env *kube.Env, options Options) (*Controller, error) {
 }
 
 // HasSynced reports whether the controller's caches have been filled.
-func (c *Controller) HasSynced() bool { return c.queue.HasSynced() }
+func (c *Controller) HasSynced() bool { return c.queue.HasSynced() && c.steering.HasSynced() }
 
-// Run works until ctx ends, and returns when its workers, tasks and watches have stopped.
-func (c *Controller) Run(ctx context.Context, workers int) {
+// Run steers at once and syncs once this replica leads, until ctx ends. It returns when its workers,
+// tasks and watches have stopped.
+func (c *Controller) Run(ctx context.Context, workers int, leading <-chan struct{}) {
 	defer c.agents.close()
 	defer c.orders.Close()
+	var steering sync.WaitGroup
+	defer steering.Wait()
+	steering.Go(func() { c.steering.Run(ctx, workers) })
+	select {
+	case <-leading:
+		klog.FromContext(ctx).Info("Starting workers", "workers", workers)
+	case <-ctx.Done():
+	}
 	c.queue.Run(ctx, workers)
+}
+
+func (c *Controller) wake(key cache.ObjectName) {
+	c.steering.Add(key)
+	c.queue.Add(key)
+}
+
+func (c *Controller) forget(key cache.ObjectName) {
+	c.agents.forget(key)
+	c.orders.Forget(key)
+}
+
+// hostedBy gives the keys of the resources that have a pod on a node.
+func hostedBy(members cache.SharedIndexInformer) func(node string) []cache.ObjectName {
+	return func(node string) (keys []cache.ObjectName) {
+		found, _ := members.GetIndexer().ByIndex(byNode, node)
+		for _, item := range found {
+			if pod, ok := item.(*corev1.Pod); ok {
+				keys = append(keys, labelled(pod)...)
+			}
+		}
+		return keys
+	}
 }
 
 // labelled goes by label and not by owner, since pods, claims and kept Secrets do not name the resource

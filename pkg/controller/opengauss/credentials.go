@@ -52,7 +52,7 @@ func (p *pass) syncCredentials(ctx context.Context) error {
 	}
 
 	live, err := p.secrets.Owned(ctx, p.keeper, published)
-	if _, foreign := errors.AsType[*apply.ForeignError](err); foreign && given == nil {
+	if apply.IsForeign(err) && given == nil {
 		return kube.ErrStale // The user has just made it.
 	} else if err != nil {
 		return err
@@ -63,11 +63,7 @@ func (p *pass) syncCredentials(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	want := resources.Credentials(p.model, account)
-	if live != nil {
-		want.ResourceVersion = live.ResourceVersion // Never overwrite a password that we have not seen.
-	}
-	if live, err = p.secrets.ApplyOver(ctx, p.keeper, live, want); err != nil {
+	if live, err = p.secrets.ApplyOver(ctx, p.keeper, live, resources.Credentials(p.model, account)); err != nil {
 		return err
 	}
 	p.setAccount(account, live)

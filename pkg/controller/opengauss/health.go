@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
-	"github.com/dbwright/dbwright/internal/failover"
 	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/kube/status"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 )
 
 // Why a member or the cluster is not ready. An agent's phases are reasons too.
@@ -24,6 +26,10 @@ const (
 	reasonPodNotReady      = "PodNotReady"
 	reasonNoPrimary        = "NoPrimary"
 	reasonScaling          = "Scaling"
+	reasonFailingOver      = "FailingOver"
+	reasonSwitchingOver    = "SwitchingOver"
+	reasonRecloning        = "Recloning"
+	reasonUnprotected      = "Unprotected"
 )
 
 type memberProblem struct {
@@ -32,8 +38,17 @@ type memberProblem struct {
 }
 
 // health says why the cluster is not ready, the likeliest cause first, or returns nil.
-func (p *pass) health(record failover.Record, undecided error, unready []memberProblem, members int) error {
+func (p *pass) health(unready []memberProblem, members int) error {
+	next, undecided := p.cluster.Next()
+	record := p.cluster.Record
 	var causes, effects []error
+	switch {
+	case undecided != nil && len(record.Guaranteed.Standbys) > 0:
+		causes, undecided = append(causes, status.Problemf(reasonNoPrimary, "%v", undecided)), nil
+		p.report.After(time.Second) // Some reasons to wait end with time alone.
+	case record.Electing():
+		effects = append(effects, describeElection(record))
+	}
 	for _, m := range unready {
 		problem := status.Problemf(m.Reason, "%s: %s", m.member, m.Message)
 		if m.Reason == string(api.PhaseWaiting) || m.Reason == reasonNoQuorum || m.Reason == pods.ReasonPending {
@@ -58,7 +73,7 @@ func (p *pass) health(record failover.Record, undecided error, unready []memberP
 			return status.Problemf(status.ReasonWaiting, "%s: taking up a change", m.Name)
 		}
 	}
-	if !record.Settled() {
+	if !record.Settled() || !next.Settled() {
 		return status.Problemf(status.ReasonWaiting, "the primary has yet to confirm the quorum")
 	}
 	if members > p.model.Standbys+1 {
@@ -67,8 +82,30 @@ func (p *pass) health(record failover.Record, undecided error, unready []memberP
 	return nil
 }
 
+// preparedness says why the primary could not be lost now, or returns nil.
+func (p *pass) preparedness() error {
+	switch err := p.cluster.Preparedness(); {
+	case err == nil:
+		return nil
+	case p.cluster.Record.Settled():
+		return status.Advisef(reasonUnprotected, "%v", err)
+	default:
+		return status.Advisef(status.ReasonWaiting, "%v", err)
+	}
+}
+
 // diagnose says why a member serves no clients, or returns nil if it does.
 func (p *pass) diagnose(m member) *status.Problem {
+	problem := p.explain(m)
+	record := p.cluster.Record
+	pinned := problem != nil && m.MayHoldData && m.Report == nil && m.Name != record.Primary && record.SystemID != "" && !record.Fencing()
+	if pinned && slices.Contains([]string{reasonAgentUnreachable, pods.ReasonTerminating, corev1.PodReasonUnschedulable}, problem.Reason) {
+		problem.Message += fmt.Sprintf("; if its node is gone for good, annotate the resource with %s=%s@%d", v1.ActionReplace.Annotation(), m.Name, record.Epoch)
+	}
+	return problem
+}
+
+func (p *pass) explain(m member) *status.Problem {
 	if m.pod == nil {
 		return p.refusals.Explain(p.set, m.Name)
 	}
@@ -78,22 +115,27 @@ func (p *pass) diagnose(m member) *status.Problem {
 		}
 		return problem
 	}
-	r, primary := m.Report, m.Name == p.cluster.Record.Primary
+	r, primary := m.Report, m.Name == p.cluster.Record.Primary && !p.cluster.Record.Fencing()
+	routed := m.Route != "" && m.Route == p.cluster.Route(m.Member) && primary == (m.Route == api.Primary)
 	switch {
 	case r == nil:
 		return status.Problemf(reasonAgentUnreachable, "no answer from its agent on node %s: %v", m.pod.Spec.NodeName, cmp.Or(m.agent.err, errNotDialled))
-	case r.Ready && p.cluster.Route(m.Name) != "" && pods.Ready(m.pod):
+	case r.Fault == api.FaultDiskStalled:
+		return status.Problemf(string(r.Fault), "its volume has taken no write for %s", p.model.DiskTimeout)
+	case r.Ready && routed && m.PodReady:
 		return nil
 	case m.refusal != nil:
 		return status.Problemf(reasonOrderRefused, "%v", m.refusal)
 	case r.Failure != "" && (primary || !m.serving()):
 		return status.Problemf(reasonServerFailed, "%s", r.Failure)
+	case r.Phase == api.PhaseCloning && r.Stranded:
+		return status.Problemf(reasonRecloning, "its data cannot follow the primary, so it is cloned again")
 	case !m.serving():
 		return status.Problemf(string(r.Phase), "%s", activities[r.Phase])
 	case primary && !r.Ready:
 		quorum := p.cluster.Record.Ordered
 		return status.Problemf(reasonNoQuorum, "it admits clients once %d of %d standbys have acknowledged a write", quorum.Acks, len(quorum.Standbys))
-	case !r.Ready || p.cluster.Route(m.Name) == "":
+	case !primary && (!r.Ready || !routed):
 		return status.Problemf(reasonNotStreaming, "it does not stream from the primary: %s", cmp.Or(r.Failure, "connecting or catching up"))
 	default:
 		return status.Problemf(reasonPodNotReady, "its server runs, but node %s has not marked the pod ready", m.pod.Spec.NodeName)
@@ -106,5 +148,6 @@ var activities = map[api.Phase]string{
 	api.PhaseWaiting:      "waiting for the primary or for orders",
 	api.PhaseInitializing: "initialising the database",
 	api.PhaseCloning:      "cloning the primary",
+	api.PhaseRewinding:    "undoing the records that the primary does not have",
 	api.PhaseStarting:     "the server is starting or stopping",
 }

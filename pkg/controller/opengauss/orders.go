@@ -2,6 +2,7 @@ package opengauss
 
 import (
 	"context"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
@@ -9,45 +10,88 @@ import (
 	"github.com/dbwright/dbwright/internal/kube"
 )
 
+// orderSlot keeps a fence from waiting behind an order that hangs.
+func orderSlot(m member, order api.Order) string { return m.Name + "/" + string(order.Role) }
+
 // sendOrders starts a task for each member that does not hold the order which the record gives it.
 func (p *pass) sendOrders(ctx context.Context) {
-	for i := range p.members[:p.cluster.Size()] {
-		m := &p.members[i]
-		assignment, due := p.cluster.Assignment(m.Member)
-		if !due {
+	for _, m := range p.members[:p.cluster.Size()] {
+		order, due := p.cluster.Order(m.Member)
+		if !due || m.Report.Order.Equal(order) {
 			continue
 		}
-		order := api.Order{Assignment: assignment}
-		if assignment.Role == api.Primary {
-			order.Account = p.account
-		}
-		if m.ordered = m.Report.Holds(order); m.ordered {
-			continue
-		}
-		client, empty := m.agent.client, !m.Report.HasData
-		err := p.orders.Start(ctx, p.key, m.Name, func(ctx context.Context) error {
-			if empty {
+		// An empty volume remembers no epoch, so it would obey any old order, even one to initialise a
+		// cluster that has since had data. And of two orders with one rank, a member takes the later to
+		// arrive, so a replica that has lost the API server would keep undoing another's.
+		unranked := !m.Report.HasData || !m.Report.Order.Precedes(order)
+		_ = p.orders.Start(ctx, p.key, orderSlot(m, order), m.agent.task(func(ctx context.Context, agent agentClient) error {
+			if unranked {
 				if err := p.confirmRecord(ctx); err != nil {
 					return err
 				}
 			}
-			return client.Send(ctx, order)
-		})
-		if !kube.IsStale(err) {
-			m.refusal = err
-		}
+			return agent.Send(ctx, order)
+		}))
 	}
 }
 
-// confirmRecord checks the pass's record against the API server. An empty volume remembers no epoch, so
-// it would obey any old order, even one to initialise a cluster that has since had data.
+// reassure tells a primary that too few standbys hear that it has not been replaced, so that it goes on
+// serving reads, and writes if the durability allows.
+func (p *pass) reassure(ctx context.Context) {
+	if !p.cluster.Reassures() {
+		return
+	}
+	_ = p.orders.Start(ctx, p.key, "reassurance", p.primary().agent.task(func(ctx context.Context, agent agentClient) error {
+		if err := p.confirmRecord(ctx); err != nil {
+			return err
+		}
+		if err := agent.Reassure(ctx, p.cluster.Record.Epoch); err != nil {
+			return err
+		}
+		select { // The end of this task starts the next.
+		case <-time.After(p.cluster.Timeout / 4):
+		case <-ctx.Done():
+		}
+		return nil
+	}))
+}
+
+// confirmRecord checks the pass's record and spec against the API server.
 func (p *pass) confirmRecord(ctx context.Context) error {
 	live, err := p.clusters.Live(ctx, p.key.Namespace, p.key.Name)
 	if err != nil {
 		return err
 	}
-	if live == nil || live.UID != p.og.UID || !equality.Semantic.DeepEqual(recordOf(live), p.cluster.Record) {
+	if live == nil || live.UID != p.og.UID {
+		return kube.ErrStale
+	}
+	p.clusters.Remember(live)
+	if live.Generation != p.og.Generation || !equality.Semantic.DeepEqual(recordOf(live), p.cluster.Record) {
 		return kube.ErrStale
 	}
 	return nil
+}
+
+// reviewOrders notes which members lack their orders and why, and sends the primary the account, which
+// only the leader knows.
+func (p *pass) reviewOrders(ctx context.Context) {
+	for i := range p.members[:p.cluster.Size()] {
+		m := &p.members[i]
+		order, due := p.cluster.Order(m.Member)
+		var err error
+		switch {
+		case !due:
+		case !m.Report.Order.Equal(order):
+			err = p.orders.Err(p.key, orderSlot(*m, order))
+		case order.Role == api.Primary && p.account.Version != "" && p.account.Version != m.Report.AccountVersion:
+			err = p.orders.Start(ctx, p.key, m.Name+"/account", m.agent.task(func(ctx context.Context, agent agentClient) error {
+				return agent.SendAccount(ctx, p.account)
+			}))
+		default:
+			m.ordered = true
+		}
+		if !kube.IsStale(err) {
+			m.refusal = err
+		}
+	}
 }

@@ -19,9 +19,8 @@ func (p *pass) reclaim(ctx context.Context) error {
 		return nil
 	}
 	set, err := p.statefulSets.Owned(ctx, p.owner, p.model.Names.StatefulSet())
-	_, orphaned := errors.AsType[*apply.ForeignError](err)
 	switch {
-	case p.model.ReclaimPolicy != v1.ReclaimDelete, orphaned, slices.Contains(p.og.Finalizers, metav1.FinalizerOrphanDependents):
+	case p.model.ReclaimPolicy != v1.ReclaimDelete, apply.IsForeign(err), slices.Contains(p.og.Finalizers, metav1.FinalizerOrphanDependents):
 		return p.setFinalizer(ctx, false) // With --cascade=orphan, the members go on using their data.
 	case err != nil:
 		return err
@@ -43,7 +42,7 @@ func (p *pass) reclaim(ctx context.Context) error {
 // discard deletes the owner's object of that name, if there is one.
 func discard[T kube.Object](ctx context.Context, kind *apply.Kind[T], owner apply.Owner, name string) error {
 	obj, err := kind.Owned(ctx, owner, name)
-	if _, foreign := errors.AsType[*apply.ForeignError](err); foreign {
+	if apply.IsForeign(err) {
 		return nil
 	}
 	if kube.Absent(obj) {

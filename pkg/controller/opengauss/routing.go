@@ -8,29 +8,51 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/kube"
 	"github.com/dbwright/dbwright/internal/kube/apply"
 	"github.com/dbwright/dbwright/internal/naming"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
 
-// syncRouting keeps the Services, and the role labels that steer them.
-func (p *pass) syncRouting(ctx context.Context) error {
+// route sets the role labels that steer the Services. The primary's is given last, once no other has it.
+func (p *pass) route(ctx context.Context) error {
+	var errs []error
+	for _, m := range p.members {
+		if role := p.cluster.Route(m.Member); role != api.Primary {
+			errs = append(errs, p.label(ctx, m, role))
+		}
+	}
+	if primary := p.primary(); p.cluster.Route(primary.Member) == api.Primary {
+		errs = append(errs, p.label(ctx, primary, api.Primary))
+	}
+	return errors.Join(errs...)
+}
+
+func (p *pass) label(ctx context.Context, m member, role api.Role) error {
+	if m.pod == nil || m.Route == role {
+		return nil
+	}
+	_, err := p.pods.Edit(ctx, m.pod, func(pod *corev1.Pod) {
+		if role != "" {
+			metav1.SetMetaDataLabel(&pod.ObjectMeta, naming.RoleLabel, string(role))
+		} else {
+			delete(pod.Labels, naming.RoleLabel)
+		}
+	})
+	if kube.IsStale(err) { // After an outage of the API server, a cache may take long to catch up.
+		return errors.Join(err, p.pods.Refresh(ctx, m.pod))
+	}
+	return err
+}
+
+// syncServices keeps the Services, and the members within their reach.
+func (p *pass) syncServices(ctx context.Context) error {
 	var errs []error
 	for i, m := range p.members {
 		if m.pod == nil && p.set != nil && i < int(*p.set.Spec.Replicas) {
 			errs = append(errs, p.recoverPod(ctx, m.Name))
 		}
-		if m.pod == nil || m.pod.DeletionTimestamp != nil {
-			continue
-		}
-		_, err := p.pods.Edit(ctx, m.pod, func(pod *corev1.Pod) {
-			if role := p.cluster.Route(m.Name); role != "" {
-				metav1.SetMetaDataLabel(&pod.ObjectMeta, naming.RoleLabel, string(role))
-			} else {
-				delete(pod.Labels, naming.RoleLabel)
-			}
-		})
-		errs = append(errs, err)
 	}
 	if p.invalid != nil {
 		return errors.Join(append(errs, p.invalid)...)

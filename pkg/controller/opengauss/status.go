@@ -11,13 +11,13 @@ import (
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 )
 
-// nextStatus decides the next record, describes the members, and concludes the report.
+// nextStatus describes the members, and concludes the report.
 func (p *pass) nextStatus() v1.OpenGaussStatus {
-	record, undecided := p.cluster.Next()
-	names := p.model.Names
+	record, names := p.cluster.Record, p.model.Names
 	next := v1.OpenGaussStatus{
 		Primary:             record.Primary,
 		Replication:         record.Replication,
+		Requests:            record.Requests,
 		Database:            p.og.Status.Database,
 		Owner:               p.og.Status.Owner,
 		UserCredentials:     p.userCredentials,
@@ -41,9 +41,9 @@ func (p *pass) nextStatus() v1.OpenGaussStatus {
 		}
 		var role api.Role
 		switch {
-		case m.Name == record.Primary:
+		case m.Name == record.Primary && !record.Fencing():
 			role, next.MasterIPs = api.Primary, appendSet(nil, m.Address)
-		case record.Primary != "":
+		case record.Epoch != 0:
 			role, next.ReplicasIPs = api.Standby, appendSet(next.ReplicasIPs, m.Address)
 			if m.pod != nil {
 				next.Standbys++
@@ -61,7 +61,8 @@ func (p *pass) nextStatus() v1.OpenGaussStatus {
 		next.Members = append(next.Members, described)
 	}
 	next.ReadyMaster, next.ReadyReplicas = strconv.Itoa(ready[api.Primary]), strconv.Itoa(ready[api.Standby])
-	p.report.Conclude(p.health(record, undecided, unready, len(next.Members)))
+	p.report.Add(v1.ConditionFailoverReady, p.preparedness())
+	p.report.Conclude(p.health(unready, len(next.Members)))
 	return next
 }
 

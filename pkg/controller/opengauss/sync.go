@@ -17,16 +17,23 @@ import (
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
 
-// sync takes one resource a step further. Every way that a pass can go is visible here.
+// quietPeriod is how long sync leaves an election alone, so that its writes of the status meet no conflict.
+const quietPeriod = time.Second
+
+// sync takes one resource's objects a step further, and describes it. Every way that a pass can go is
+// visible here. It runs on the leader alone, and leaves the record to steer.
 func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Duration, error) {
 	og := c.clusters.Cached(key.Namespace, key.Name)
 	if og == nil || og.DeletionTimestamp != nil {
-		c.agents.forget(key)
-		c.orders.Forget(key)
+		c.forget(key)
 		if og == nil {
 			return 0, nil
 		}
 		return 0, c.newPass(og).reclaim(ctx) // The garbage collector removes all but the data.
+	}
+
+	if age := time.Since(og.Status.Replication.Election.Started.Time); recordOf(og).Electing() && age.Abs() < quietPeriod {
+		return quietPeriod - age, nil
 	}
 
 	p := c.newPass(og)
@@ -39,7 +46,9 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 		status.Part{Condition: v1.ConditionCredentialsReady, Sync: p.syncCredentials},
 		status.Part{Condition: v1.ConditionCertificatesReady, Sync: p.syncCertificates},
 	)
-	p.observe(ctx) // It reads caches and the agents' last reports, so it cannot block.
+	if err := p.observe(ctx); err != nil {
+		return 0, err
+	}
 	p.report.Run(ctx,
 		status.Part{Condition: v1.ConditionStorageReady, Sync: p.syncClaims},
 		status.Part{Condition: v1.ConditionWorkloadReady, Sync: p.syncWorkload},
@@ -50,17 +59,15 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 		return p.report.Again, p.report.Err
 	}
 	p.report.Run(ctx,
-		status.Part{Condition: v1.ConditionServicesReady, Sync: p.syncRouting},
+		status.Part{Condition: v1.ConditionServicesReady, Sync: p.syncServices},
 		status.Part{Condition: v1.ConditionPodsCurrent, Sync: p.syncPods},
 	)
 	p.declineMycat()
-
-	// Orders come from the stored record. The next one has effect once finish has stored it.
-	p.sendOrders(ctx)
+	p.reviewOrders(ctx)
 	return p.finish(ctx, p.nextStatus())
 }
 
-// pass is the state of one sync. Each part leaves here what later ones need.
+// pass is the state of one sync or steer. Each part leaves here what later ones need.
 type pass struct {
 	*Controller
 	key    cache.ObjectName
@@ -117,6 +124,7 @@ func (p *pass) finish(ctx context.Context, computed v1.OpenGaussStatus) (time.Du
 	if !p.report.Stale {
 		if err = status.Write(ctx, p.clusters, p.env.Dbwright.OpenGaussV1().OpenGausses(next.Namespace), p.og, next); err == nil {
 			status.Announce(p.env.Recorder, next, p.og.Status.Conditions, next.Status.Conditions)
+			p.announceMembers(p.og.Status.Members, next.Status.Members)
 			newSpec = p.members != nil && p.invalid == nil && p.og.Status.ObservedGeneration != next.Generation
 		}
 	}

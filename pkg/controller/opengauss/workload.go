@@ -3,16 +3,10 @@ package opengauss
 import (
 	"context"
 	"errors"
-	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
-
-	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/kube/status"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
-
-const reasonRestartNeeded = "RestartNeeded"
 
 func (p *pass) syncWorkload(ctx context.Context) error {
 	if p.invalid != nil {
@@ -43,29 +37,4 @@ func (p *pass) syncStatefulSet(ctx context.Context, configured bool) error {
 	}
 	p.set, err = p.statefulSets.ApplyOver(ctx, p.owner, live, resources.StatefulSet(p.model, min(p.cluster.Size(), limit), live))
 	return err
-}
-
-// syncPods replaces each pod that is stuck on an earlier spec, since the new one may be its cure. A
-// member that works, or is recovering, is never restarted unasked: the new spec may be a mistake.
-func (p *pass) syncPods(ctx context.Context) error {
-	if p.set == nil || p.set.Status.ObservedGeneration != p.set.Generation {
-		return status.Advisef(status.ReasonWaiting, "the StatefulSet has not yet taken in the spec")
-	}
-	var errs []error
-	var outdated []string
-	for _, m := range p.members[:p.cluster.Size()] {
-		if m.pod == nil || m.pod.Labels[appsv1.StatefulSetRevisionLabel] == p.set.Status.UpdateRevision {
-			continue
-		}
-		if pods.Stuck(m.pod) || m.Report != nil && m.Report.Stuck {
-			errs = append(errs, p.pods.Delete(ctx, m.pod))
-		} else {
-			outdated = append(outdated, m.Name)
-		}
-	}
-	if len(outdated) > 0 {
-		errs = append(errs, status.Advisef(reasonRestartNeeded,
-			"made from an earlier spec: %s; delete these pods one at a time, the primary's last", strings.Join(outdated, ", ")))
-	}
-	return errors.Join(errs...)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -25,6 +26,8 @@ type Model struct {
 	Standbys      int
 	Durability    v1.Durability
 	ReclaimPolicy v1.ReclaimPolicy
+
+	FailoverTimeout, DiskTimeout time.Duration
 
 	Image, AgentImage string
 	PullPolicy        corev1.PullPolicy
@@ -67,6 +70,9 @@ func FromResource(og *v1.OpenGauss, agentImage string) (Model, field.ErrorList) 
 			Limits:   compute(&errs, path.Child("resources", "limits"), spec.Resources.EffectiveLimits()),
 		},
 	}
+	// Members are looked after under an invalid spec too, so these two are never zero.
+	m.FailoverTimeout = cmp.Or(resolve(&errs, path.Child("failover", "timeout"), spec.Failover.Timeout, common.Timeout.Duration), v1.DefaultFailoverTimeout)
+	m.DiskTimeout = cmp.Or(resolve(&errs, path.Child("failover", "diskTimeout"), spec.Failover.DiskTimeout, common.Timeout.Duration), v1.DefaultDiskTimeout)
 	if m.SharedMemory.IsZero() {
 		m.SharedMemory = *resource.NewQuantity(max(m.Memory()/2, 256<<20), resource.BinarySI)
 	}

@@ -23,7 +23,7 @@ func (s *server) bootstrap(ctx context.Context, account api.Account) error {
 	if err != nil {
 		return err
 	}
-	if _, err := conn.Exec(ctx, "CREATE ROLE "+api.MemberName+" LOGIN REPLICATION"); err != nil {
+	if _, err := conn.Exec(ctx, "CREATE ROLE "+api.MemberName+" LOGIN REPLICATION; "+rewindRights); err != nil {
 		return err
 	}
 	if err := s.SetAccount(ctx, account); err != nil {

@@ -74,7 +74,7 @@ func (e Engine) required(config engine.Config) []setting {
 		{"full_page_writes", "on"},
 		{"hot_standby", "on"},
 		{"synchronous_commit", "on"},
-		{"synchronous_standby_names", standbyNames(config.Quorum)},
+		{"synchronous_standby_names", standbyNames(config)},
 		// A crash then passes through the agent, which admits no client until the quorum is back.
 		{"restart_after_crash", "off"},
 	}
@@ -88,14 +88,18 @@ func (e Engine) required(config engine.Config) []setting {
 }
 
 func access(config engine.Config) string {
-	rules := "local all " + Superuser + " peer\nhostssl replication " + api.MemberName + " all cert\n"
+	rules := "local all,replication " + Superuser + " peer\nhostssl replication,postgres " + api.MemberName + " all cert\n"
 	if config.AdmitClients {
 		rules += config.Files.Access
 	}
 	return rules
 }
 
-func standbyNames(quorum api.Quorum) string {
+func standbyNames(config engine.Config) string {
+	quorum := config.Quorum
+	if config.Role == api.Standby {
+		return "nobody" // So commits wait from the instant of a promotion, with no checkpoint to say so.
+	}
 	if quorum.Acks == 0 {
 		return ""
 	}

@@ -22,6 +22,9 @@ import (
 // password, so it is reachable only over the socket, from inside the container.
 const Superuser = "postgres"
 
+// agentName marks the agent's own sessions.
+const agentName = "dbwright-agent"
+
 // Engine runs PostgreSQL.
 type Engine struct {
 	// ConfigDir receives the configuration files. It is outside the data, so clones do not carry them.
@@ -46,7 +49,7 @@ func (e Engine) Initialize(ctx context.Context, dir string, account api.Account)
 		return err
 	}
 	err = s.bootstrap(ctx, account)
-	s.Stop(ctx)
+	s.Stop(ctx, "")
 	if err != nil {
 		return err
 	}
@@ -85,8 +88,14 @@ func (Engine) SystemID(dir string) (string, error) {
 
 // Start implements engine.Engine.
 func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
+	if err := checkVersion(dir); err != nil {
+		return nil, err
+	}
 	files, stamp := e.render(config)
 	if config.Role == api.Standby {
+		if err := removeStrayHistory(dir); err != nil {
+			return nil, err
+		}
 		files = append(files, file{filepath.Join(dir, "standby.signal"), ""})
 	}
 	if err := write(files); err != nil {
@@ -101,6 +110,7 @@ func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
 		return nil, err
 	}
 	s.role, s.stamp = config.Role, stamp
+	s.gated.Store(config.Role == api.Standby) // A primary's checkpointer may not have read the setting yet.
 	return s, nil
 }
 
@@ -112,28 +122,45 @@ func (e Engine) launch(dir string, args ...string) (*server, error) {
 			return nil, err
 		}
 	}
-	s := &server{engine: e}
+	s := &server{engine: e, dir: dir, pulse: make(chan *pgx.Conn, 1)}
+	s.pulse <- nil
 	var err error
 	s.process, err = proc.Start(s.log.add, "postgres", append([]string{"-D", dir, "-k", e.RunDir, "-p", strconv.Itoa(api.SQLPort)}, args...)...)
 	return s, err
 }
 
-// connect opens a superuser session that waits for no standby, trusts no schema that the application
-// can write to, and logs no statement, as one may hold a password.
-func (e Engine) connect(ctx context.Context, database string) (*pgx.Conn, error) {
+// localConfig describes a superuser session that waits for no standby, trusts no schema that the
+// application can write to, and logs no statement, as one may hold a password.
+func (e Engine) localConfig(database string) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig("sslmode=disable")
 	if err != nil {
 		return nil, err
 	}
 	config.Host, config.Port, config.User, config.Database = e.RunDir, api.SQLPort, Superuser, database
 	config.RuntimeParams = map[string]string{
-		"application_name":        "dbwright-agent",
+		"application_name":        agentName,
 		"synchronous_commit":      "local",
 		"search_path":             "pg_catalog",
 		"log_statement":           "none",
 		"log_min_error_statement": "panic",
 	}
+	return config, nil
+}
+
+func (e Engine) connect(ctx context.Context, database string) (*pgx.Conn, error) {
+	config, err := e.localConfig(database)
+	if err != nil {
+		return nil, err
+	}
 	return pgx.ConnectConfig(ctx, config)
+}
+
+// reuse returns conn if it is open, and else a new session.
+func (e Engine) reuse(ctx context.Context, conn *pgx.Conn) (*pgx.Conn, error) {
+	if conn != nil && !conn.IsClosed() {
+		return conn, nil
+	}
+	return e.connect(ctx, "postgres")
 }
 
 // run runs one of the server's tools, and gives its own explanation if it fails.

@@ -18,11 +18,13 @@ var (
 	ownLine = regexp.MustCompile(`^\d{4}-\S+ \S+ \S+ \[\d+\] (([A-Z]+):  .*)`)
 	// panicLine matches the one error of a session that brings the whole server down.
 	panicLine = regexp.MustCompile(`^\d{4}-\S+ \S+ \S+ \[\d+\] \[client \S*\] (PANIC:  .*)`)
-	// toolLine matches an error of initdb or pg_basebackup, or of a server that has no log yet.
+	// toolLine matches an error of initdb, pg_basebackup or pg_rewind, or of a server that has no log yet.
 	toolLine = regexp.MustCompile(`^(\w+: error:|postgres:) `)
 
 	walRemoved = regexp.MustCompile(`^FATAL:  could not receive data from WAL stream: ERROR:  requested WAL segment \w+ has already been removed$`)
-	processID  = regexp.MustCompile(` \(?PID \d+\)?|(xlogtemp)\.\d+`)
+	// deadEnd is for a standby that has begun a timeline from which the primary's does not descend.
+	deadEnd   = regexp.MustCompile(`^LOG:  new timeline \d+ (is not a child of|forked off current) database system timeline`)
+	processID = regexp.MustCompile(` \(?PID \d+\)?|(xlogtemp)\.\d+`)
 )
 
 // serverLog keeps what a program's output says about its failure.
@@ -45,6 +47,7 @@ func (l *serverLog) add(line string) {
 		text, level = line, "FATAL"
 	}
 	fatal := level == "FATAL" || level == "PANIC" || level == "LOG" && strings.Contains(text, ") was terminated by signal")
+	l.stranded = l.stranded || deadEnd.MatchString(text)
 	fatal = fatal && !strings.HasPrefix(l.fatal, "PANIC:") // All that follows a panic is its effect.
 	switch {
 	case fatal:
@@ -57,7 +60,7 @@ func (l *serverLog) add(line string) {
 	l.detailed = fatal && level != "LOG"
 }
 
-// summary returns the last fatal line, and whether the primary has said that it lacks WAL that we need.
+// summary returns the last fatal line, and whether this standby cannot follow the primary.
 func (l *serverLog) summary() (fatal string, stranded bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -15,22 +16,33 @@ import (
 
 var errWrongRole = errors.New("the server is not in the role that it was given")
 
-// server is a running postmaster, and the agent's session with it.
+// server is a running postmaster, and the agent's sessions with it.
 type server struct {
 	engine  Engine
+	dir     string
 	process *proc.Process
 	log     serverLog
 	role    api.Role
 	stamp   string
 	conn    *pgx.Conn
+	// pulse holds the session for pings, or nil, while no ping has it.
+	pulse chan *pgx.Conn
+	// gated means that synchronous_standby_names has never been empty in this run.
+	gated atomic.Bool
+
 	// receiver is the id of the WAL receiver that streamed at the last look.
 	receiver int
+	// resisting is when a fence first met what only a restart may cure.
+	resisting time.Time
 }
 
 func (s *server) Configure(config engine.Config) error {
 	files, stamp := s.engine.render(config)
 	if stamp == s.stamp {
 		return nil
+	}
+	if standbyNames(config) == "" {
+		s.gated.Store(false)
 	}
 	if err := write(files); err != nil {
 		return err
@@ -67,9 +79,11 @@ func (s *server) query(ctx context.Context, state *engine.State) error {
 	// A receiver that is stuck, on its disk for one, cannot notice its own time-out.
 	err = conn.QueryRow(ctx, `
 		SELECT current_setting($1), pg_is_in_recovery(),
+		       (CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_flush_lsn() END - '0/0')::bigint,
+		       (SELECT redo_lsn - '0/0' FROM pg_control_checkpoint())::bigint,
 		       coalesce((SELECT pid FROM pg_stat_wal_receiver WHERE status = 'streaming'
 		                 AND last_msg_receipt_time > now() - current_setting('wal_receiver_timeout')::interval), 0)`,
-		stampSetting).Scan(&stamp, &recovering, &receiver)
+		stampSetting).Scan(&stamp, &recovering, &state.End, &state.Redo, &receiver)
 	if err != nil {
 		return err
 	}
@@ -89,47 +103,8 @@ func (s *server) query(ctx context.Context, state *engine.State) error {
 	return err
 }
 
-// Mark checkpoints, because it is the checkpointer that tells backends to start waiting for standbys.
-func (s *server) Mark(ctx context.Context) (position engine.Position, err error) {
-	conn, err := s.engine.connect(ctx, "postgres")
-	if err != nil {
-		return 0, err
-	}
-	defer conn.Close(ctx)
-	if _, err := conn.Exec(ctx, "CHECKPOINT"); err != nil {
-		return 0, err
-	}
-	err = conn.QueryRow(ctx, "SELECT (pg_current_wal_flush_lsn() - '0/0')::bigint").Scan(&position)
-	return position, err
-}
-
-func (s *server) Stop(ctx context.Context) {
-	if s.conn != nil {
-		_ = s.conn.Close(ctx)
-	}
-	s.process.Signal(syscall.SIGINT)
-	select {
-	case <-s.Exited():
-		return
-	case <-ctx.Done():
-	}
-	s.process.Signal(syscall.SIGQUIT)
-	defer time.AfterFunc(5*time.Second, func() { s.process.Signal(syscall.SIGKILL) }).Stop()
-	<-s.Exited()
-}
-
-func (s *server) Exited() <-chan struct{} { return s.process.Exited() }
-
-func (s *server) Err() error { return s.log.explain("postgres", s.process.Err()) }
-
 // session returns the agent's connection, which it keeps so that a full server cannot lock it out.
-func (s *server) session(ctx context.Context) (*pgx.Conn, error) {
-	if s.conn == nil || s.conn.IsClosed() {
-		conn, err := s.engine.connect(ctx, "postgres")
-		if err != nil {
-			return nil, err
-		}
-		s.conn = conn
-	}
-	return s.conn, nil
+func (s *server) session(ctx context.Context) (_ *pgx.Conn, err error) {
+	s.conn, err = s.engine.reuse(ctx, s.conn)
+	return s.conn, err
 }

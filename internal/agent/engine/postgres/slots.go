@@ -3,36 +3,71 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
 )
 
-// slotPrefix sets our slots apart from those that users make for logical decoding.
-const slotPrefix = "dbwright_"
+const (
+	// slotPrefix sets our slots apart from those that users make for logical decoding.
+	slotPrefix = "dbwright_"
+	// slotStep is how far behind a standby lets a slot fall before it moves it.
+	slotStep = 1 << 20
+)
 
 func slotName(member string) string { return slotPrefix + strings.ReplaceAll(member, "-", "_") }
 
-// RetainWAL keeps a slot for each member. One that has passed the cap on retained WAL is of no more
-// use, and is made anew.
-func (s *server) RetainWAL(ctx context.Context, members []string) error {
+type slot struct {
+	Name string
+	From api.LSN
+	// Lost means that it has passed the cap on retained WAL, and is of no more use.
+	Lost bool
+}
+
+// RetainWAL keeps a slot for each member. Standbys do so too, since any may become the primary of one
+// that lags.
+func (s *server) RetainWAL(ctx context.Context, needs []api.Need) (kept []api.Need, err error) {
 	conn, err := s.session(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	wanted := make([]string, len(members))
-	for i, member := range members {
-		wanted[i] = slotName(member)
+	rows, _ := conn.Query(ctx, `
+		SELECT slot_name, coalesce(restart_lsn - '0/0', 0)::bigint, restart_lsn IS NULL OR wal_status = 'lost'
+		FROM pg_replication_slots WHERE starts_with(slot_name, $1)`, slotPrefix)
+	slots, err := pgx.CollectRows(rows, pgx.RowToStructByPos[slot])
+	if err != nil {
+		return nil, err
 	}
-	const unwanted = ` FROM pg_replication_slots
-		WHERE starts_with(slot_name, '` + slotPrefix + `') AND (slot_name <> ALL($1::text[]) OR wal_status = 'lost')`
-	for _, statement := range []string{
-		`SELECT pg_terminate_backend(active_pid, 1000)` + unwanted + ` AND active`,
-		`SELECT pg_drop_replication_slot(slot_name)` + unwanted,
-		`SELECT pg_create_physical_replication_slot(slot::name, true) FROM unnest($1::text[]) AS slot
-		 WHERE slot NOT IN (SELECT slot_name FROM pg_replication_slots)`,
-	} {
-		if _, err := conn.Exec(ctx, statement, wanted); err != nil {
-			return fmt.Errorf("keeping replication slots: %w", err)
+
+	var changes pgx.Batch
+	slots = slices.DeleteFunc(slots, func(held slot) bool {
+		unwanted := held.Lost || !slices.ContainsFunc(needs, func(need api.Need) bool { return slotName(need.Member) == held.Name })
+		if unwanted {
+			changes.Queue("SELECT pg_terminate_backend(active_pid, 1000) FROM pg_replication_slots WHERE slot_name = $1 AND active", held.Name)
+			changes.Queue("SELECT pg_drop_replication_slot($1)", held.Name)
+		}
+		return unwanted
+	})
+	for _, need := range needs {
+		name := slotName(need.Member)
+		i := slices.IndexFunc(slots, func(held slot) bool { return held.Name == name })
+		if i < 0 {
+			changes.Queue("SELECT pg_create_physical_replication_slot($1, true)", name)
+			continue
+		}
+		kept = append(kept, api.Need{Member: need.Member, From: slots[i].From})
+		if need.From > slots[i].From+slotStep {
+			changes.Queue(`SELECT pg_replication_slot_advance(slot_name, $2) FROM pg_replication_slots
+				WHERE slot_name = $1 AND NOT active AND restart_lsn < pg_last_wal_replay_lsn()`, name, formatLSN(need.From))
 		}
 	}
-	return nil
+	if changes.Len() > 0 {
+		if err := conn.SendBatch(ctx, &changes).Close(); err != nil {
+			return kept, fmt.Errorf("keeping replication slots: %w", err)
+		}
+	}
+	return kept, nil
 }

@@ -1,11 +1,21 @@
 package v1
 
-import "github.com/dbwright/dbwright/pkg/apis/common"
+import (
+	"time"
+
+	"github.com/dbwright/dbwright/pkg/apis/common"
+)
 
 // The schema declares no defaults, so that a stored spec stays as its author wrote it.
 
 // DefaultAccountName names the database and its owner when nothing else does.
 const DefaultAccountName = "app"
+
+// The defaults of spec.failover.
+const (
+	DefaultFailoverTimeout = 2 * time.Second
+	DefaultDiskTimeout     = 20 * time.Second
+)
 
 // Resolve returns the engine in its usual spelling, or the default.
 func (e Engine) Resolve() (Engine, error) {

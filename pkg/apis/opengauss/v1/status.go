@@ -18,6 +18,8 @@ const (
 	ConditionServicesReady = "ServicesReady"
 	// ConditionPodsCurrent is true when every pod was made from the current spec.
 	ConditionPodsCurrent = "PodsCurrent"
+	// ConditionFailoverReady is true when the primary could be lost now, and no commit with it.
+	ConditionFailoverReady = "FailoverReady"
 	// ConditionMycatReady is present when the spec asks for Mycat.
 	ConditionMycatReady = "MycatReady"
 )
@@ -43,13 +45,19 @@ type OpenGaussStatus struct {
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 
-	// Primary is the name of the primary's pod.
+	// Primary is the name of the primary's pod. While an election fences, it is the last primary's.
 	// +optional
 	Primary string `json:"primary,omitempty"`
 
 	// Replication is the record from which every member's orders are derived.
 	// +optional
 	Replication Replication `json:"replication,omitzero"`
+
+	// Requests answers the annotations that ask for one-off actions.
+	// +optional
+	// +listType=map
+	// +listMapKey=action
+	Requests []Request `json:"requests,omitempty"`
 
 	// Database is the name of the application's database, once it exists.
 	// +optional
@@ -104,38 +112,6 @@ type OpenGaussStatus struct {
 	// PersistentVolumeClaimName is the name of the primary's claim.
 	// +optional
 	PersistentVolumeClaimName string `json:"persistentVolumeClaimName,omitempty"`
-}
-
-// Replication records where acknowledged commits are. It changes only by compare-and-swap, and never
-// claims more safety than the servers give.
-type Replication struct {
-	// Epoch rises whenever a primary is chosen. Members obey no order from a lower one.
-	// +optional
-	Epoch int64 `json:"epoch,omitempty"`
-	// Revision rises within an epoch whenever the orders change.
-	// +optional
-	Revision int64 `json:"revision,omitempty"`
-	// SystemID identifies the data. Once it is set, the cluster is never initialised again.
-	// +optional
-	SystemID string `json:"systemID,omitempty"`
-	// Guaranteed is the quorum that is known to hold every acknowledged commit.
-	// +optional
-	Guaranteed Quorum `json:"guaranteed,omitzero"`
-	// Ordered is the quorum that the primary has been told to use. It differs from Guaranteed until
-	// the primary confirms it.
-	// +optional
-	Ordered Quorum `json:"ordered,omitzero"`
-}
-
-// Quorum is a number of acknowledgements out of a set of standbys.
-type Quorum struct {
-	// Standbys are the pods whose acknowledgements count.
-	// +optional
-	// +listType=atomic
-	Standbys []string `json:"standbys,omitempty"`
-	// Acks is how many of them must have flushed a commit before its client is answered.
-	// +optional
-	Acks int32 `json:"acks,omitempty"`
 }
 
 // MemberStatus describes one member.

@@ -89,6 +89,10 @@ type OpenGaussSpec struct {
 	// +optional
 	Durability Durability `json:"durability,omitempty"`
 
+	// Failover says how long a primary may fail to answer before it is replaced.
+	// +optional
+	Failover Failover `json:"failover,omitzero"`
+
 	// ReclaimPolicy says what happens to volumes when the resource is deleted or scaled in: Retain
 	// (the default) or Delete.
 	// +optional
@@ -120,6 +124,16 @@ type OpenGaussSpec struct {
 	// member's memory, and at least 256Mi.
 	// +optional
 	SharedMemory common.Bytes `json:"sharedMemory,omitempty"`
+}
+
+// Failover holds time-outs. No commit's safety rests on them: too short a one costs only needless pauses.
+type Failover struct {
+	// Timeout is how long standbys bear the primary's silence. The default is 2s.
+	// +optional
+	Timeout common.Timeout `json:"timeout,omitempty"`
+	// DiskTimeout is how long a write to the primary's volume may take. The default is 20s.
+	// +optional
+	DiskTimeout common.Timeout `json:"diskTimeout,omitempty"`
 }
 
 // Resources are what one member gets. With no CPU or memory given at all, the limits are 1500m and 2Gi.

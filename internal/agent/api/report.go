@@ -1,0 +1,99 @@
+package api
+
+import "cmp"
+
+// Phase is what a member is doing.
+type Phase string
+
+// The phases. Each is also a reason in the status of a member that is not ready.
+const (
+	PhaseWaiting      Phase = "Waiting"
+	PhaseInitializing Phase = "Initializing"
+	PhaseCloning      Phase = "Cloning"
+	PhaseRewinding    Phase = "Rewinding"
+	PhaseStarting     Phase = "Starting"
+	PhaseRunning      Phase = "Running"
+)
+
+// Fault is a primary's own word that it cannot serve, which spares the wait for its silence.
+type Fault string
+
+// The faults.
+const (
+	// FaultCrashed lasts from a server's exit until its successor answers.
+	FaultCrashed Fault = "Crashed"
+	// FaultStopped follows a clean shutdown.
+	FaultStopped Fault = "Stopped"
+	// FaultDiskStalled means that a write to the volume has not succeeded in time.
+	FaultDiskStalled Fault = "DiskStalled"
+	// FaultDataLost means that the data is missing, damaged or another cluster's.
+	FaultDataLost Fault = "DataLost"
+	// FaultInterrupted means that a restart came between the fence and the end of the promotion. The
+	// data may be on either side of it, so the member needs a new epoch.
+	FaultInterrupted Fault = "Interrupted"
+)
+
+// LSN is an offset in the write-ahead log.
+type LSN uint64
+
+// Position is the end of a member's log.
+type Position struct {
+	// Epoch is that of the last record held, and never the one promised.
+	Epoch int64 `json:"epoch"`
+	LSN   LSN   `json:"lsn"`
+}
+
+// Compare ranks positions. Of any set of members, the first in rank holds every commit that was
+// acknowledged with the help of one of them.
+func (p Position) Compare(other Position) int {
+	return cmp.Or(cmp.Compare(p.Epoch, other.Epoch), cmp.Compare(p.LSN, other.LSN))
+}
+
+// Report is an agent's view of its member. Nothing in it changes while all is well.
+type Report struct {
+	// Pod is the UID of the agent's pod.
+	Pod string `json:"pod"`
+	// Volume is a random identity, made when an agent first sees the volume.
+	Volume string `json:"volume"`
+	// HasData is true if the volume holds a data directory, whether usable or not.
+	HasData bool `json:"hasData"`
+	// SystemID identifies that data, if it is readable.
+	SystemID string `json:"systemID,omitempty"`
+	// Full means that the volume has too little room to run a primary.
+	Full bool `json:"full,omitempty"`
+
+	// Order and AccountVersion are the latest that were accepted.
+	Order          Order  `json:"order,omitzero"`
+	AccountVersion string `json:"accountVersion,omitempty"`
+
+	// Fault is set only on the primary of the order's epoch.
+	Fault Fault `json:"fault,omitempty"`
+	// Alone means that too few standbys hear this primary. It stops itself unless it is reassured.
+	Alone bool `json:"alone,omitempty"`
+	// Silent means that this standby has not heard the primary of the order's epoch in time.
+	Silent bool `json:"silent,omitempty"`
+
+	Progress
+}
+
+// Progress is how far a member has come with its order.
+type Progress struct {
+	Phase Phase `json:"phase"`
+	// Ready is the answer to the kubelet's probe. On a primary it means that clients are admitted.
+	Ready bool `json:"ready"`
+	// Settled means that the reported order is in force. On a primary it also means that the order's
+	// quorum has flushed a position taken after that.
+	Settled bool `json:"settled"`
+	// Position is set once a member is fenced in the order's epoch: it has stored the order, its data is
+	// consistent, and it receives nothing.
+	Position Position `json:"position,omitzero"`
+	// Streaming names the standbys that have caught up with this primary and stream from it.
+	Streaming []string `json:"streaming,omitempty"`
+	// Stranded means that this standby cannot follow the primary with the data that it has, or is being
+	// cloned beside the data that could not.
+	Stranded bool `json:"stranded,omitempty"`
+	// Failure is the last thing that went wrong. It stays through retries, until one succeeds.
+	Failure string `json:"failure,omitempty"`
+	// Stuck means that several attempts in a row have failed to keep a server up, and none is under way.
+	Stuck bool `json:"stuck,omitempty"`
+}

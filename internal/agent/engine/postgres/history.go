@@ -1,0 +1,159 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/durable"
+)
+
+// The timeline is the epoch. Left alone, two members could promote to the same timeline: the wrong one
+// might then rank first, and pg_rewind would see nothing to do. A server takes the first timeline that
+// has no history file, so the epochs that passed it by get empty ones.
+
+const (
+	historySuffix = ".history"
+	segmentLength = 24
+)
+
+func historyFile(dir string, timeline int64) string {
+	return filepath.Join(dir, "pg_wal", fmt.Sprintf("%08X%s", timeline, historySuffix))
+}
+
+func (s *server) History(ctx context.Context) ([]api.Position, error) {
+	conn, err := s.session(ctx)
+	if err != nil {
+		return nil, err
+	}
+	timeline, err := currentTimeline(ctx, conn)
+	if err != nil {
+		return nil, err
+	}
+	history, err := readHistory(s.dir, timeline)
+	return append(history, api.Position{Epoch: timeline, LSN: math.MaxUint64}), err
+}
+
+func currentTimeline(ctx context.Context, conn *pgx.Conn) (int64, error) {
+	var digits string
+	if err := conn.QueryRow(ctx, "SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8)").Scan(&digits); err != nil {
+		return 0, err
+	}
+	return strconv.ParseInt(digits, 16, 64)
+}
+
+// readHistory returns where a timeline's ancestors ended.
+func readHistory(dir string, timeline int64) (history []api.Position, _ error) {
+	if timeline <= 1 {
+		return nil, nil
+	}
+	text, err := os.ReadFile(historyFile(dir, timeline))
+	if err != nil {
+		return nil, err
+	}
+	for line := range strings.Lines(string(text)) {
+		fields := strings.Fields(line)
+		if len(fields) < 2 || strings.HasPrefix(fields[0], "#") {
+			continue
+		}
+		epoch, errEpoch := strconv.ParseInt(fields[0], 10, 64)
+		end, errEnd := parseLSN(fields[1])
+		if err := errors.Join(errEpoch, errEnd); err != nil {
+			return nil, fmt.Errorf("the history of timeline %d: %w", timeline, err)
+		}
+		history = append(history, api.Position{Epoch: epoch, LSN: end})
+	}
+	return history, nil
+}
+
+// fillHistory gives every timeline below the epoch a file, since standbys ask their primary for them all.
+// A clone lacks even those of its ancestors, which follow from its own.
+func fillHistory(dir string, epoch int64) error {
+	timelines, _, err := listWAL(dir)
+	if err != nil {
+		return err
+	}
+	ancestors, err := readHistory(dir, slices.Max(append(timelines, 1)))
+	if err != nil {
+		return err
+	}
+	for timeline := int64(2); timeline < epoch; timeline++ {
+		if slices.Contains(timelines, timeline) {
+			continue
+		}
+		var text []byte
+		own := slices.IndexFunc(ancestors, func(p api.Position) bool { return p.Epoch == timeline })
+		for _, end := range ancestors[:max(own, 0)] {
+			text = fmt.Appendf(text, "%d\t%s\n", end.Epoch, formatLSN(end.LSN))
+		}
+		if err := durable.WriteFile(historyFile(dir, timeline), text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// strayHistory returns the history files above the last timeline of which there is any log. A standby
+// heads for the highest that it finds, and refuses to start if that is empty or does not continue its data.
+func strayHistory(dir string) (paths []string, _ error) {
+	timelines, logged, err := listWAL(dir)
+	for _, timeline := range slices.Backward(timelines) {
+		path := historyFile(dir, timeline)
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		if info.Size() > 0 && slices.Contains(logged, timeline) {
+			break
+		}
+		paths = append(paths, path)
+	}
+	return paths, err
+}
+
+func removeStrayHistory(dir string) error {
+	paths, err := strayHistory(dir)
+	for _, path := range paths {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return err
+}
+
+// listWAL returns, in order, the timelines that have a history file and those that have a segment.
+func listWAL(dir string) (described, logged []int64, _ error) {
+	entries, err := os.ReadDir(filepath.Join(dir, "pg_wal"))
+	for _, entry := range entries {
+		name := entry.Name()
+		timeline, notWAL := strconv.ParseInt(name[:min(len(name), 8)], 16, 64)
+		switch {
+		case notWAL != nil:
+		case strings.HasSuffix(name, historySuffix):
+			described = append(described, timeline)
+		case len(name) == segmentLength:
+			logged = append(logged, timeline)
+		}
+	}
+	return described, slices.Compact(logged), err
+}
+
+func parseLSN(text string) (api.LSN, error) {
+	var high, low uint32
+	if _, err := fmt.Sscanf(text, "%X/%X", &high, &low); err != nil {
+		return 0, fmt.Errorf("%q is not a position in the log", text)
+	}
+	return api.LSN(high)<<32 | api.LSN(low), nil
+}
+
+func formatLSN(lsn api.LSN) string { return fmt.Sprintf("%X/%X", uint32(lsn>>32), uint32(lsn)) }

@@ -1,0 +1,139 @@
+package failover
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+// epochLeap is how many epochs a forced promotion skips when the status was lost. A volume that was never
+// seen may have come further than the rest. On its return it would outrank the record and win the next
+// election, at the cost of every commit since.
+const epochLeap = 100
+
+// Ask is the annotation for an action.
+type Ask struct {
+	Action v1.Action
+	Value  string
+}
+
+// answer forgets the answers whose annotations have gone, and answers one new request. The answer and
+// its effect are stored together, so a request is carried out once.
+func (c Cluster) answer() (_ Record, changed bool) {
+	withdrawn := func(r v1.Request) bool { return !slices.Contains(c.Asked, Ask{r.Action, r.Value}) }
+	answers := slices.DeleteFunc(slices.Clone(c.Record.Requests), withdrawn)
+	changed = len(answers) != len(c.Record.Requests)
+	next := c.Record
+	for _, ask := range c.Asked {
+		if !slices.ContainsFunc(answers, func(r v1.Request) bool { return r.Action == ask.Action }) {
+			answer := v1.Request{Action: ask.Action, Value: ask.Value, Outcome: v1.OutcomeAccepted}
+			if granted, err := c.grant(&answer); err != nil {
+				answer.Outcome, answer.Message = v1.OutcomeRefused, err.Error()
+			} else {
+				next = granted
+			}
+			answers, changed = append(answers, answer), true
+			break
+		}
+	}
+	next.Requests = answers
+	return next, changed
+}
+
+func (c Cluster) grant(request *v1.Request) (Record, error) {
+	m, err := c.parse(Ask{request.Action, request.Value})
+	if err != nil {
+		return Record{}, err
+	}
+	switch request.Action {
+	case v1.ActionSwitchover:
+		m, err = c.successor(m)
+		request.Message = "handing over to " + m.Name
+		return c.handOver(v1.CauseRequested, m), err
+	case v1.ActionForcePromote:
+		request.Message = fmt.Sprintf("promoting %s, unless the members that are needed for a safe choice return first", m.Name)
+		next := c.open(v1.Election{Cause: v1.CauseForced, Target: m.Name})
+		if c.Record.Primary == "" {
+			next.Epoch += epochLeap
+		}
+		return next, c.refuseForce(m)
+	default:
+		if err := c.refuseReplace(m); err != nil {
+			return Record{}, err
+		}
+		request.Message, request.Discard = "discarding the pod and claim of "+m.Name, m.Objects
+		return c.Record, nil
+	}
+}
+
+// parse reads MEMBER@EPOCH. Only a switchover may leave the member out.
+func (c Cluster) parse(ask Ask) (Member, error) {
+	name, text, named := strings.Cut(strings.ToLower(ask.Value), "@")
+	if !named {
+		name, text = "", name
+	}
+	name = strings.TrimSpace(name)
+	epoch, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+	members := c.Members[:c.Size()]
+	switch {
+	case err != nil || name == "" && ask.Action != v1.ActionSwitchover:
+		return Member{}, fmt.Errorf("the value must be MEMBER@EPOCH, such as %s@%d", members[len(members)-1].Name, c.Record.Epoch)
+	case epoch != c.Record.Epoch:
+		return Member{}, fmt.Errorf("it is for epoch %d, and this is epoch %d", epoch, c.Record.Epoch)
+	case name != "" && !slices.Contains(names(members), name):
+		return Member{}, fmt.Errorf("there is no member %q; choose from %s", name, list(members))
+	}
+	return c.member(name), nil
+}
+
+func (c Cluster) successor(asked Member) (Member, error) {
+	fit := c.successors()
+	switch {
+	case c.Record.Electing():
+		return asked, errors.New("an election is under way")
+	case c.servingPrimary() == nil:
+		return asked, errors.New("there is no working primary to hand over")
+	case asked.Name != "":
+		return asked, c.unfit(asked)
+	case len(fit) == 0:
+		return asked, errors.New("no standby is ready to take over")
+	}
+	return c.best(fit), nil
+}
+
+func (c Cluster) refuseForce(m Member) error {
+	if c.Record.condemns(m) {
+		return errors.New(reprieve([]Member{m}))
+	}
+	if !c.runs(m) {
+		return fmt.Errorf("%s has no running server with this cluster's data", m.Name)
+	}
+	follows := c.acting(m, api.Standby) != nil && !m.Report.Silent && c.trouble() == ""
+	if c.servingPrimary() != nil && (follows || m.Name == c.Record.Primary) {
+		return fmt.Errorf("the primary works; ask for a switchover with %s instead", v1.ActionSwitchover.Annotation())
+	}
+	return nil
+}
+
+func reprieve(condemned []Member) string {
+	return fmt.Sprintf("%s is to be replaced, and counts again only if the annotation %s is removed", list(condemned), v1.ActionReplace.Annotation())
+}
+
+func (c Cluster) refuseReplace(m Member) error {
+	switch {
+	case m.Name == c.Record.Primary && !c.Record.Fencing():
+		return fmt.Errorf("%s is the primary", m.Name)
+	case c.runningPrimary() == nil || c.trouble() != "":
+		return fmt.Errorf("there is no working primary, so %s may hold commits that no other member has", m.Name)
+	}
+	return nil
+}
+
+// Discards reports whether an accepted request to replace a member can be carried out now. It outlasts
+// its epoch, and the member is not elected meanwhile, because a deletion may already be on its way.
+func (c Cluster) Discards(m Member) bool { return c.Record.condemns(m) && c.refuseReplace(m) == nil }

@@ -1,0 +1,174 @@
+package failover
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+// A failover that comes within calm of the earliest moment allowed is a repeat. Each repeat doubles the
+// pause before the next, between these bounds.
+const (
+	calm       = 10 * time.Second
+	minBackoff = 4 * time.Second
+	maxBackoff = time.Minute
+)
+
+var causes = map[api.Fault]v1.ElectionCause{
+	api.FaultCrashed:     v1.CauseCrashed,
+	api.FaultStopped:     v1.CausePodDeleted,
+	api.FaultDiskStalled: v1.CauseDiskStalled,
+	api.FaultDataLost:    v1.CauseDataLost,
+	api.FaultInterrupted: v1.CauseInterrupted,
+}
+
+// trouble returns what is wrong with the epoch's primary, if anything. That the controller cannot reach
+// it is no trouble: only its own word counts, and that of its standbys.
+func (c Cluster) trouble() v1.ElectionCause {
+	primary := c.primary()
+	if r := c.acting(primary, api.Primary); r != nil && r.Fault != "" {
+		return causes[r.Fault]
+	}
+	if primary.Report != nil && primary.Report.SystemID != c.Record.SystemID {
+		return v1.CauseDataLost
+	}
+	electors := c.electors()
+	silent := only(electors, func(m Member) bool { return c.acting(m, api.Standby) != nil && m.Report.Silent })
+	switch {
+	case len(silent) == 0, len(silent) < min(c.needed(), len(electors)):
+		return ""
+	case len(silent) < c.needed() && c.runningPrimary() != nil:
+		return "" // No election is possible, so let the quorum be changed.
+	case primary.Leaving:
+		return v1.CausePodDeleted
+	default:
+		return v1.CauseSilent
+	}
+}
+
+// electors returns the voters, but for the primary, that could be fenced now.
+func (c Cluster) electors() []Member {
+	return only(c.Members, func(m Member) bool { return slices.Contains(c.Record.Guaranteed.Standbys, m.Name) && c.runs(m) })
+}
+
+// needed returns how many standbys an election without the primary must fence. Under Async their number
+// proves nothing of commits, only that the primary is not among a majority.
+func (c Cluster) needed() int {
+	quorum := c.Record.Guaranteed
+	return len(quorum.Standbys) + 1 - int(c.witnesses(quorum))
+}
+
+func (c Cluster) witnesses(quorum v1.Quorum) int32 {
+	if c.Durability == v1.DurabilityAsync {
+		return max(quorum.Acks, half(quorum.Standbys))
+	}
+	return quorum.Acks
+}
+
+// hold returns the reason, if any, not to depose a primary that is in trouble.
+func (c Cluster) hold(cause v1.ElectionCause) error {
+	primary, electors := c.primary(), c.electors()
+	r := c.acting(primary, api.Primary)
+	switch {
+	case r != nil && r.Fault == api.FaultStopped && r.Order.Successor != "":
+		return nil // It waits to be fenced, which alone is enough.
+	case cause != v1.CauseInterrupted && len(electors) < c.needed():
+		missing := only(c.Members, func(m Member) bool { return c.Record.votes(m.Name) && (m.Name == primary.Name || !c.runs(m)) })
+		return c.blocked(missing, electors)
+	case cause == v1.CauseCrashed && r.Full && !slices.ContainsFunc(electors, hasRoom):
+		return errors.New("every volume is full, so a failover would not help; raise spec.resources.requests.storage")
+	case cause == v1.CauseCrashed && !r.Stuck && !c.commitsWithout(electors):
+		return fmt.Errorf("%s is restarting, and no other member could commit without it", primary.Name)
+	case c.Record.Election.Phase != v1.ElectionHandingOver && c.elapsed() < c.backoff():
+		return fmt.Errorf("failovers have come in quick succession, so the next waits until %s after the last", c.backoff())
+	}
+	return nil
+}
+
+func hasRoom(m Member) bool { return !m.Report.Full }
+
+// commitsWithout reports whether these standbys could commit among themselves.
+func (c Cluster) commitsWithout(electors []Member) bool {
+	return c.Durability != v1.DurabilityRequired || len(electors) > int(c.Record.Ordered.Acks)
+}
+
+// blocked explains that the voters which are present may lack a commit.
+func (c Cluster) blocked(missing, present []Member) error {
+	err := fmt.Errorf("waiting for %s, which may hold commits that no other member has", list(missing))
+	if condemned := only(missing, c.Record.condemns); len(condemned) > 0 {
+		err = fmt.Errorf("%w; %s", err, reprieve(condemned))
+	}
+	if len(present) == 0 {
+		return err
+	}
+	force := Ask{v1.ActionForcePromote, fmt.Sprintf("%s@%d", c.best(present).Name, c.Record.Epoch)}
+	how := "annotate the resource with"
+	if slices.Contains(c.Asked, force) {
+		// It was refused earlier in this epoch, and a request is answered only once.
+		how = "remove the refused annotation, wait for its answer to go, and again set"
+	}
+	return fmt.Errorf("%w; to accept their loss, %s %s=%s", err, how, force.Action.Annotation(), force.Value)
+}
+
+func (c Cluster) backoff() time.Duration {
+	if repeats := c.Record.Election.Repeats; repeats > 0 {
+		return min(minBackoff<<min(repeats-1, 8), maxBackoff)
+	}
+	return 0
+}
+
+// depose ends the epoch of a primary that is in trouble, or that has handed over.
+func (c Cluster) depose(cause v1.ElectionCause) Record {
+	last := c.Record.Election
+	if last.Phase == v1.ElectionHandingOver {
+		return c.open(last)
+	}
+	election := v1.Election{Cause: cause}
+	if !c.Record.Planned() && last.Cause != v1.CauseStatusLost && c.elapsed() < c.backoff()+calm {
+		election.Repeats = last.Repeats + 1
+	}
+	return c.open(election)
+}
+
+// open begins an epoch that has no primary. The voters stay as they are until one is chosen.
+func (c Cluster) open(election v1.Election) Record {
+	next := c.Record
+	next.Epoch, next.Revision = next.Epoch+1, 1
+	next.Election = c.begin(election, v1.ElectionFencing)
+	return next
+}
+
+func (c Cluster) begin(election v1.Election, phase v1.ElectionPhase) v1.Election {
+	election.Phase, election.From = phase, c.Record.Primary
+	election.Started = metav1.NewMicroTime(c.Now.Truncate(time.Microsecond))
+	return election
+}
+
+// Preparedness says why losing the primary now would stop commits or lose some, or returns nil.
+func (c Cluster) Preparedness() error {
+	quorum, electors := c.Record.Guaranteed, c.electors()
+	absent := without(quorum.Standbys, names(electors)...)
+	switch {
+	case c.Record.SystemID == "" || c.Record.Electing():
+		return errors.New("there is no settled primary")
+	case len(quorum.Standbys) == 0:
+		return errors.New("there is no standby")
+	case c.Durability == v1.DurabilityAsync:
+		return errors.New("durability is Async, so a failover can lose commits")
+	case quorum.Acks == 0:
+		return fmt.Errorf("commits wait for no standby at present, so only %s is known to hold them all", c.Record.Primary)
+	case len(electors) >= c.needed() && c.commitsWithout(electors):
+		return nil
+	case len(absent) == 0:
+		return errors.New("durability is Required, so a promoted standby would have no other to commit with")
+	default:
+		return fmt.Errorf("too few standbys run: it also takes %s", strings.Join(absent, ", "))
+	}
+}

@@ -1,0 +1,117 @@
+package failover
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+// retryHandover is the pause after a switchover that left the primary where it was.
+const retryHandover = 30 * time.Second
+
+// nextHandover takes a working primary through the first and last phases of an election.
+func (c Cluster) nextHandover() Record {
+	next, election := c.Record, c.Record.Election
+	primary := c.servingPrimary()
+	switch {
+	case primary == nil:
+	case election.Phase == v1.ElectionPromoting:
+		next.Election.Phase = v1.ElectionDone
+	case election.Phase == v1.ElectionHandingOver:
+		if c.unfit(c.member(election.Target)) != nil {
+			next.Election.Phase = v1.ElectionDone
+			next.Revision++
+		}
+	case c.Record.Planned() && election.From == next.Primary && c.elapsed() < retryHandover:
+	case next.Settled() && c.reasonToLeave() != "":
+		if fit := c.successors(); len(fit) > 0 {
+			return c.handOver(c.reasonToLeave(), c.best(fit))
+		}
+	}
+	return next
+}
+
+// reasonToLeave says why the primary should give way, although it works.
+func (c Cluster) reasonToLeave() v1.ElectionCause {
+	primary := c.primary()
+	behind := func(m Member) bool { return m.Name != primary.Name && (m.Outdated || !c.healthy(m)) }
+	switch {
+	case len(c.Record.Guaranteed.Standbys) == 0:
+		return ""
+	case !c.wants(primary):
+		return v1.CauseScaleIn
+	case primary.Cordoned:
+		return v1.CauseCordoned
+	case primary.Outdated && !slices.ContainsFunc(c.wanted(), behind):
+		return v1.CauseUpdate
+	default:
+		return ""
+	}
+}
+
+func (c Cluster) handOver(cause v1.ElectionCause, target Member) Record {
+	next := c.Record
+	next.Election = c.begin(v1.Election{Cause: cause, Target: target.Name}, v1.ElectionHandingOver)
+	next.Revision++
+	return next
+}
+
+func (c Cluster) successors() []Member {
+	return only(c.Members, func(m Member) bool { return c.unfit(m) == nil })
+}
+
+// unfit says why the primary should not hand over to a member, or returns nil.
+func (c Cluster) unfit(m Member) error {
+	switch {
+	case m.Name == c.Record.Primary:
+		return fmt.Errorf("%s is the primary already", m.Name)
+	case !c.wants(m):
+		return fmt.Errorf("%s is being scaled away", m.Name)
+	case !c.healthy(m) || !c.Record.votes(m.Name):
+		return fmt.Errorf("%s is not a ready standby", m.Name)
+	case m.Cordoned:
+		return fmt.Errorf("the node of %s is cordoned", m.Name)
+	case m.Report.Full:
+		return fmt.Errorf("the volume of %s is full", m.Name)
+	}
+	return nil
+}
+
+// healthy reports whether a member serves clients, and will go on doing so.
+func (c Cluster) healthy(m Member) bool {
+	primary := c.servingPrimary()
+	return primary != nil && c.runs(m) && m.Report.Ready && m.PodReady && !m.Leaving &&
+		(m.Name == c.Record.Primary || slices.Contains(primary.Streaming, m.Name))
+}
+
+// Restart returns the member whose outdated pod should be replaced now, or why none should. Standbys go
+// one at a time, each after the last has rejoined. The primary becomes a standby first, if it has any.
+func (c Cluster) Restart() (string, error) {
+	primary := c.primary()
+	if c.servingPrimary() == nil || !c.Record.Settled() {
+		return "", errors.New("waiting for a settled primary")
+	}
+	sick := only(c.wanted(), func(m Member) bool { return !c.healthy(m) })
+	// An outdated standby that runs without streaming is no loss, and the new spec may be its cure.
+	curable := func(m Member) bool { return m.Outdated && !m.Leaving && c.runs(m) && m.Name != primary.Name }
+	if awaited := only(sick, func(m Member) bool { return !curable(m) }); len(awaited) > 0 {
+		return "", fmt.Errorf("waiting for %s to be ready", list(awaited))
+	}
+	due := sick
+	if len(due) == 0 {
+		due = only(c.wanted(), curable)
+	}
+	switch {
+	case len(due) > 0:
+		return due[len(due)-1].Name, nil
+	case !primary.Outdated:
+		return "", errors.New("every pod that will stay is up to date")
+	case c.Size() == 1:
+		return primary.Name, nil
+	default:
+		return "", errors.New("waiting for a standby to take over from the primary")
+	}
+}

@@ -1,0 +1,46 @@
+// Package nodes tells which nodes are being emptied.
+package nodes
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube"
+)
+
+// Cordons caches the names of the nodes that are cordoned, and nothing of the others.
+type Cordons struct {
+	informer cache.TypedSharedIndexInformer[*corev1.Node]
+}
+
+// NewCordons returns a reader, which must be watched.
+func NewCordons(env *kube.Env) *Cordons {
+	informer := env.Cordoned.Core().V1().Nodes().TypedInformer()
+	_ = informer.SetTransform(nameAndCordon) // It fails only if another controller has set it and started.
+	return &Cordons{informer: informer}
+}
+
+// OnChange implements queue.Source. Nothing waits for this cache, so a controller that may not read
+// nodes does all else.
+func (c *Cordons) OnChange(changed func(node string)) (cache.InformerSynced, error) {
+	_, err := kube.OnChange(c.informer, func(node *corev1.Node, _ bool) { changed(node.Name) })
+	return func() bool { return true }, err
+}
+
+// Has reports whether a node is cordoned.
+func (c *Cordons) Has(name string) bool {
+	item, _, _ := c.informer.GetStore().GetByKey(name)
+	node, found := item.(*corev1.Node)
+	return found && node.Spec.Unschedulable
+}
+
+func nameAndCordon(item any) (any, error) {
+	if node, ok := item.(*corev1.Node); ok {
+		return &corev1.Node{
+			ObjectMeta: metav1.ObjectMeta{Name: node.Name, ResourceVersion: node.ResourceVersion},
+			Spec:       corev1.NodeSpec{Unschedulable: node.Spec.Unschedulable},
+		}, nil
+	}
+	return item, nil
+}

@@ -1,0 +1,144 @@
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Replication records where acknowledged commits are. It changes only by compare-and-swap, and never
+// claims more safety than the servers give.
+type Replication struct {
+	// Epoch rises whenever a primary is to be chosen. Members obey no order from a lower one.
+	// +optional
+	Epoch int64 `json:"epoch,omitempty"`
+	// Revision rises within an epoch whenever the orders change.
+	// +optional
+	Revision int64 `json:"revision,omitempty"`
+	// SystemID identifies the data. Once it is set, the cluster is never initialised again.
+	// +optional
+	SystemID string `json:"systemID,omitempty"`
+	// Guaranteed is the quorum that is known to hold every acknowledged commit.
+	// +optional
+	Guaranteed Quorum `json:"guaranteed,omitzero"`
+	// Ordered is the quorum that the primary has been told to use. It differs from Guaranteed until
+	// the primary confirms it.
+	// +optional
+	Ordered Quorum `json:"ordered,omitzero"`
+	// Election is the latest failover or switchover.
+	// +optional
+	Election Election `json:"election,omitzero"`
+}
+
+// Quorum is a number of acknowledgements out of a set of standbys.
+type Quorum struct {
+	// Standbys are the pods whose acknowledgements count.
+	// +optional
+	// +listType=atomic
+	Standbys []string `json:"standbys,omitempty"`
+	// Acks is how many of them must have flushed a commit before its client is answered.
+	// +optional
+	Acks int32 `json:"acks,omitempty"`
+}
+
+// Election is one attempt to move the primary's role.
+type Election struct {
+	// Phase is HandingOver, Fencing, Promoting or Done.
+	// +optional
+	Phase ElectionPhase `json:"phase,omitempty"`
+	// Cause says in a word why it began.
+	// +optional
+	Cause ElectionCause `json:"cause,omitempty"`
+	// From is the primary that it began with.
+	// +optional
+	From string `json:"from,omitempty"`
+	// Target is the member that is meant to win, if one is.
+	// +optional
+	Target string `json:"target,omitempty"`
+	// Started is when the epoch was opened or, until then, when the handover began.
+	// +optional
+	Started metav1.MicroTime `json:"started,omitzero"`
+	// Repeats counts the failovers that came in quick succession before this one. The next backs off by it.
+	// +optional
+	Repeats int32 `json:"repeats,omitempty"`
+}
+
+// ElectionPhase is how far an election has come.
+type ElectionPhase string
+
+// The phases, in order. Only a switchover has the first.
+const (
+	// ElectionHandingOver waits for the primary to stop cleanly.
+	ElectionHandingOver ElectionPhase = "HandingOver"
+	// ElectionFencing waits for enough members to stop receiving and tell their positions.
+	ElectionFencing ElectionPhase = "Fencing"
+	// ElectionPromoting waits for the chosen member to admit clients.
+	ElectionPromoting ElectionPhase = "Promoting"
+	// ElectionDone has ended.
+	ElectionDone ElectionPhase = "Done"
+)
+
+// ElectionCause is why an election began.
+type ElectionCause string
+
+// The causes of a failover.
+const (
+	CauseSilent      ElectionCause = "Silent"
+	CauseCrashed     ElectionCause = "Crashed"
+	CausePodDeleted  ElectionCause = "PodDeleted"
+	CauseDiskStalled ElectionCause = "DiskStalled"
+	CauseDataLost    ElectionCause = "DataLost"
+	CauseInterrupted ElectionCause = "Interrupted"
+	CauseStatusLost  ElectionCause = "StatusLost"
+	CauseForced      ElectionCause = "Forced"
+)
+
+// The causes of a switchover.
+const (
+	CauseRequested ElectionCause = "Requested"
+	CauseCordoned  ElectionCause = "Cordoned"
+	CauseScaleIn   ElectionCause = "ScaleIn"
+	CauseUpdate    ElectionCause = "Update"
+)
+
+// Action is a one-off request. It is made by the annotation "dbwright.io/ACTION" with the value
+// "MEMBER@EPOCH", and holds only in that epoch, so that a copy of the manifest cannot repeat it.
+type Action string
+
+// The actions.
+const (
+	// ActionSwitchover makes a standby the primary. With a bare epoch for its value, any will do.
+	ActionSwitchover Action = "switchover"
+	// ActionForcePromote makes a member the primary although commits may be lost.
+	ActionForcePromote Action = "force-promote"
+	// ActionReplace discards a standby's pod and claim, so that it is cloned again.
+	ActionReplace Action = "replace"
+)
+
+// Annotation returns the key that asks for the action.
+func (a Action) Annotation() string { return "dbwright.io/" + string(a) }
+
+// Outcome is the answer to a request.
+type Outcome string
+
+// The outcomes.
+const (
+	OutcomeAccepted Outcome = "Accepted"
+	OutcomeRefused  Outcome = "Refused"
+)
+
+// Request answers an annotation. It stays for as long as the annotation keeps that value.
+type Request struct {
+	// Action is switchover, force-promote or replace.
+	Action Action `json:"action"`
+	// Value is the annotation's value.
+	Value string `json:"value"`
+	// Outcome is Accepted or Refused.
+	Outcome Outcome `json:"outcome"`
+	// Message says what was begun, or why nothing was.
+	// +optional
+	Message string `json:"message,omitempty"`
+	// Discard holds the UIDs of the pod and the claim that an accepted replace applies to.
+	// +optional
+	// +listType=atomic
+	Discard []types.UID `json:"discard,omitempty"`
+}

@@ -1,0 +1,77 @@
+package opengauss
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/klog/v2"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/failover"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+var causes = map[v1.ElectionCause]string{
+	v1.CauseSilent:      "the primary fell silent",
+	v1.CauseCrashed:     "the primary's server crashed",
+	v1.CausePodDeleted:  "the primary's pod was deleted",
+	v1.CauseDiskStalled: "the primary's disk stalled",
+	v1.CauseDataLost:    "the primary's data was lost",
+	v1.CauseInterrupted: "a promotion was interrupted",
+	v1.CauseStatusLost:  "the status did not tell the primary",
+	v1.CauseForced:      "a promotion was forced",
+	v1.CauseRequested:   "a switchover was requested",
+	v1.CauseCordoned:    "the primary's node was cordoned",
+	v1.CauseScaleIn:     "the primary is being scaled away",
+	v1.CauseUpdate:      "the primary's pod is to be updated",
+}
+
+func describeElection(record failover.Record) *status.Problem {
+	if record.Planned() {
+		return status.Problemf(reasonSwitchingOver, "handing over to %s, because %s", record.Election.Target, causes[record.Election.Cause])
+	}
+	return status.Problemf(reasonFailingOver, "choosing a primary, because %s", causes[record.Election.Cause])
+}
+
+// announceRecord tells of a record that this replica has just stored, so each event comes once.
+func (p *pass) announceRecord(ctx context.Context, last, next failover.Record) {
+	election, recorder := next.Election, p.env.Recorder
+	if election.Phase != last.Election.Phase || next.Epoch != last.Epoch {
+		klog.FromContext(ctx).Info("Stored the record", "epoch", next.Epoch, "phase", election.Phase, "cause", election.Cause, "primary", next.Primary)
+	}
+	switch {
+	case election.Phase != v1.ElectionDone:
+	case last.Election.Phase == v1.ElectionHandingOver:
+		recorder.Eventf(p.og, corev1.EventTypeWarning, "SwitchoverAbandoned", "%s is no longer fit to take over", election.Target)
+	case last.Election.Phase == v1.ElectionPromoting:
+		kind, reason := corev1.EventTypeWarning, "FailedOver"
+		if next.Planned() {
+			kind, reason = corev1.EventTypeNormal, "SwitchedOver"
+		}
+		recorder.Eventf(p.og, kind, reason, "%s took over from %s in %s (epoch %d), because %s", next.Primary, cmp.Or(election.From, "nobody"),
+			p.cluster.Now.Sub(election.Started.Time).Round(time.Millisecond), next.Epoch, causes[election.Cause])
+	}
+	for _, r := range next.Requests {
+		if !slices.ContainsFunc(last.Requests, func(old v1.Request) bool { return old.Action == r.Action && old.Value == r.Value }) {
+			kind := corev1.EventTypeNormal
+			if r.Outcome == v1.OutcomeRefused {
+				kind = corev1.EventTypeWarning
+			}
+			recorder.Eventf(p.og, kind, "Request"+string(r.Outcome), "%s=%s: %s", r.Action.Annotation(), r.Value, r.Message)
+		}
+	}
+}
+
+// announceMembers tells of each member that has begun to discard data in order to rejoin.
+func (p *pass) announceMembers(last, next []v1.MemberStatus) {
+	for _, m := range next {
+		repairing := m.Reason == string(api.PhaseRewinding) || m.Reason == reasonRecloning
+		if repairing && !slices.ContainsFunc(last, func(old v1.MemberStatus) bool { return old.Name == m.Name && old.Reason == m.Reason }) {
+			p.env.Recorder.Eventf(p.og, corev1.EventTypeNormal, m.Reason, "%s: %s", m.Name, m.Message)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package opengauss
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/failover"
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+const (
+	// steerTimeout frees a worker from an API server that has gone silent.
+	steerTimeout = 5 * time.Second
+	// restlessPeriod is how often a decision that waits for time to pass is made again.
+	restlessPeriod = 200 * time.Millisecond
+)
+
+// steer takes a resource's record a step further, and brings members and routes into line with it.
+//
+// It has a queue of its own, so that no slow sync delays a failover, and it runs on every replica, so
+// that none waits for a lease. Replicas need no agreement beyond the record's compare-and-swap.
+func (c *Controller) steer(ctx context.Context, key cache.ObjectName) (again time.Duration, _ error) {
+	og := c.clusters.Cached(key.Namespace, key.Name)
+	if og == nil || og.DeletionTimestamp != nil {
+		c.forget(key)
+		return 0, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, steerTimeout)
+	defer cancel()
+	p := c.newPass(og)
+	if err := p.observe(ctx); err != nil || p.set == nil {
+		return 0, err
+	}
+
+	next, _ := p.cluster.Next() // If there is no way on, sync says why.
+	err := p.store(ctx, next)
+	if kube.IsStale(err) {
+		return 0, errors.Join(err, p.clusters.Refresh(ctx, og))
+	}
+
+	// These follow the stored record, also when the next could not be stored.
+	p.sendOrders(ctx)
+	p.reassure(ctx)
+	if p.cluster.Restless() {
+		again = restlessPeriod
+	}
+	return again, errors.Join(err, p.route(ctx))
+}
+
+// store makes next the record, unless the resource has changed since the pass read it.
+func (p *pass) store(ctx context.Context, next failover.Record) error {
+	last := p.cluster.Record
+	if equality.Semantic.DeepEqual(last, next) {
+		return nil
+	}
+	og := p.og.DeepCopy()
+	og.Status.Primary, og.Status.Replication, og.Status.Requests = next.Primary, next.Replication, next.Requests
+	if next.Electing() && !last.Electing() {
+		// The leader, which describes the rest, may be what has failed.
+		og.Status.State = v1.StateNotReady
+		problem := describeElection(next)
+		meta.SetStatusCondition(&og.Status.Conditions, metav1.Condition{
+			Type: v1.ConditionReady, Status: metav1.ConditionFalse, Reason: problem.Reason, Message: problem.Message, ObservedGeneration: og.Generation,
+		})
+	}
+	if err := status.Write(ctx, p.clusters, p.env.Dbwright.OpenGaussV1().OpenGausses(og.Namespace), p.og, og); err != nil {
+		return err
+	}
+	p.og, p.cluster.Record = og, next
+	p.announceRecord(ctx, last, next)
+	return nil
+}

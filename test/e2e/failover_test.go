@@ -1,0 +1,203 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	h "github.com/dbwright/dbwright/test/harness"
+	"github.com/dbwright/dbwright/test/load"
+)
+
+func TestFailover(t *testing.T) {
+	t.Parallel()
+	shell := func(command string) func(*h.Namespace) {
+		return func(ns *h.Namespace) { _, _ = ns.Exec("demo-0", command) } // It may end with the container.
+	}
+	for _, tc := range []struct {
+		name, cause string
+		fault       func(*h.Namespace)
+	}{
+		{"the server crashes", "the primary's server crashed", shell(killServer)},
+		{"the agent dies", "the primary fell silent", shell(killAgent)},
+		{"the server freezes", "the primary fell silent", shell("kill -STOP -1")},
+		{"the server takes no connection", "the primary's server crashed", shell("kill -STOP $(head -1 $PGDATA/postmaster.pid)")},
+		{"the data vanishes", "the primary's", shell("mv $PGDATA /var/lib/dbwright/staging")},
+		{"the pod is deleted", "the primary's pod was deleted", func(ns *h.Namespace) { ns.Kubectl("delete", "pod/demo-0") }},
+		{"the claim is deleted", "the primary's pod was deleted", func(ns *h.Namespace) { ns.Kubectl("delete", "pvc/data-demo-0", "pod/demo-0") }},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			ns := parallel(t)
+			ns.Start("failover: {diskTimeout: 8s}")
+			ns.AwaitWhole()
+			writers := ns.Load(2)
+			tc.fault(ns)
+			ns.AwaitWholeAfter(1)
+			ns.AwaitEvent("FailedOver", "took over from demo-0 in ")
+			ns.AwaitEvent("FailedOver", "(epoch 2), because "+tc.cause)
+			expectNoLoss(t, ns, writers)
+		})
+	}
+}
+
+// The node also holds the leading controller, so the other replica must carry the failover through.
+func TestNodeLoss(t *testing.T) {
+	ns := h.NewNamespace(t)
+	ns.Start()
+	_, node := ns.Leader()
+	lost := memberOn(ns, node)
+	if lost != "demo-0" {
+		switchOver(ns, lost)
+	}
+	epoch := ns.AwaitWhole().Replication.Epoch
+	writers, uid := ns.Load(2), ns.Field("pod/"+lost, "{.metadata.uid}")
+
+	powerOn := h.Fault(t, "power-off", node)
+	ns.AwaitEvent("FailedOver", "took over from "+lost)
+	h.AwaitCommits(t, writers)
+	ns.AwaitQuery(h.Standbys, "SELECT pg_is_in_recovery()", "t")
+	ns.AwaitCondition(v1.ConditionReady, "False AgentUnreachable", lost+": no answer from its agent on node "+node)
+	ns.AwaitCondition(v1.ConditionFailoverReady, "False Unprotected", lost)
+
+	powerOn()
+	ns.AwaitWholeAfter(epoch)
+	equal(t, "the pod that was on the dead node", ns.Field("pod/"+lost, "{.metadata.uid}"), uid)
+	expectNoLoss(t, ns, writers)
+	ns.AwaitControllers()
+}
+
+func memberOn(ns *h.Namespace, node string) string {
+	return ns.Field("pods", `{.items[?(@.spec.nodeName=="`+node+`")].metadata.name}`)
+}
+
+func TestCutOffPrimaryDropsItsClients(t *testing.T) {
+	ns := h.NewNamespace(t)
+	ns.Start()
+	ns.Write(createRow)
+	ns.AwaitWhole()
+	old := ns.URI(ns.Field("pod/demo-0", "{.status.podIP}"))
+	writers, loyal := ns.Load(1), load.Start(old, 1)
+	defer loyal.Stop()
+	h.AwaitCommits(t, loyal)
+	session := inBackground(old, "SELECT pg_sleep(3600)")
+	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'", "1")
+
+	heal := h.Fault(t, "cut", ns.Node("demo-0"), "--except-port", "5432")
+	ns.AwaitEvent("FailedOver", "took over from demo-0")
+	h.AwaitCommits(t, writers)
+	if err := <-session; err == nil || strings.Contains(err.Error(), "deadline") {
+		t.Errorf("a session on the old primary ended with %v", err)
+	}
+	h.Eventually(t, func() error {
+		_, err := h.Query(old, "SELECT 1")
+		return h.Lacks("a new session there", fmt.Sprint(err), "no pg_hba.conf entry")
+	})
+
+	heal()
+	ns.AwaitWholeAfter(1)
+	h.CheckCommits(t, loyal.Stop(), ns.URI(h.Primary))
+	expectNoLoss(t, ns, writers)
+	ns.AwaitControllers()
+}
+
+func TestStaleStandbyIsNotPromoted(t *testing.T) {
+	// strand leaves only demo-2 running, which lacks the last commit.
+	strand := func(t *testing.T) (ns *h.Namespace, repairs []func()) {
+		ns = parallel(t)
+		ns.Start()
+		ns.Write(createRow)
+		ns.AwaitAdmin("demo-2", "\\c app\n"+selectRow, "kept")
+		repair := breakData(ns, "demo-2")
+		ns.Write("UPDATE t SET v = 'latest'")
+		repairs = []func(){breakData(ns, "demo-1"), breakData(ns, "demo-0")}
+		repair()
+		ns.AwaitCondition(v1.ConditionReady, "False NoPrimary", "waiting for demo-0, demo-1, which may hold commits", "dbwright.io/force-promote=demo-2@1")
+		ns.AwaitCondition(v1.ConditionFailoverReady, "False")
+		return ns, repairs
+	}
+	t.Parallel()
+	t.Run("the member that has the commit returns", func(t *testing.T) {
+		ns, repairs := strand(t)
+		repairs[0]() // It restarts with nobody to stream from, so it has no receive position.
+		awaitPrimary(ns, "demo-1")
+		ns.AwaitQuery(h.Primary, selectRow, "latest")
+	})
+	t.Run("the user accepts the loss", func(t *testing.T) {
+		ns, repairs := strand(t)
+		contains(t, "a replacement", awaitAnswer(ns, "replace", ns.Ask("replace", "demo-1"), "Refused"), "may hold commits")
+		awaitAnswer(ns, "force-promote", ns.Ask("force-promote", "demo-2"), "Accepted")
+		ns.AwaitEvent("FailedOver", "demo-2 took over from demo-0")
+		ns.Write("UPDATE t SET v = v || ' and forced'")
+		for _, repair := range repairs {
+			repair()
+		}
+		equal(t, "the epoch, with the annotation still there", fmt.Sprint(ns.AwaitWhole().Replication.Epoch), "2")
+		ns.AwaitQuery("demo-1.demo-members", selectRow, "kept and forced")
+	})
+}
+
+func TestPreferred(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(1))
+	ns.AwaitWhole()
+	writers := ns.Load(1)
+	repair := breakData(ns, "demo-0")
+	awaitPrimary(ns, "demo-1")
+	h.AwaitCommits(t, writers)
+	ns.AwaitCondition(v1.ConditionFailoverReady, "False Unprotected", "only demo-1 is known to hold them all")
+
+	// Commits have been made on one copy, so the other must not be promoted.
+	repairPrimary := breakData(ns, "demo-1")
+	repair()
+	ns.AwaitCondition(v1.ConditionReady, "False NoPrimary", "waiting for demo-1", "force-promote=demo-0@2")
+	repairPrimary()
+	ns.AwaitWhole()
+	expectNoLoss(t, ns, writers)
+}
+
+func TestAsync(t *testing.T) {
+	ns := parallel(t)
+	ns.Start("durability: Async")
+	ns.AwaitCondition(v1.ConditionFailoverReady, "False Unprotected", "Async")
+	ns.Write(createRow)
+	for _, pod := range members {
+		ns.AwaitQuery(pod+".demo-members", selectRow, "kept")
+	}
+	diverge(ns)
+	repair := breakData(ns, "demo-0")
+	ns.AwaitEvent("FailedOver", "took over from demo-0")
+	ns.AwaitQuery(h.Primary, selectRow, "kept")
+	repair()
+	ns.AwaitReady()
+
+	// A switchover loses nothing, even so.
+	writers := ns.Load(2)
+	switchOver(ns, "demo-0")
+	expectNoLoss(t, ns, writers)
+}
+
+func TestOutageOfTheAPIServerMovesNoPrimary(t *testing.T) {
+	ns := h.NewNamespace(t)
+	ns.Start()
+	ns.AwaitWhole()
+	writers := ns.Load(1)
+	leader, node := ns.Leader()
+	log := filepath.Join(os.Getenv("DBWRIGHT_CLUSTER_DIR"), "nodes", node, "pods", ns.Kubectl("get", "-n", h.System, "pod/"+leader, "-o", "jsonpath={.metadata.uid}"))
+
+	// The outage lasts until the leader has given up its lease, which is several failover time-outs.
+	start := h.Fault(t, "kill-api")
+	h.Eventually(t, func() error { return exec.Command("grep", "-rq", "lost the leader's lease", log).Run() })
+	h.AwaitCommits(t, writers)
+	start()
+	ns.Leader()
+	ns.AwaitControllers()
+	expectNoLoss(t, ns, writers)
+	equal(t, "the epoch", fmt.Sprint(ns.Epoch()), "1")
+	neverLogged(t, ns, "demo-0", "shutdown request")
+}

@@ -1,0 +1,136 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	h "github.com/dbwright/dbwright/test/harness"
+	"github.com/dbwright/dbwright/test/load"
+)
+
+const (
+	killServer = "kill -KILL $(head -1 $PGDATA/postmaster.pid)"
+	killAgent  = "kill -ABRT 1" // It dies with no chance to tidy up.
+	// patient keeps the primary in place for a test in which it is slow on purpose.
+	patient = "failover: {timeout: 1h}"
+)
+
+var members = []string{"demo-0", "demo-1", "demo-2"}
+
+// breakData leaves a member unable to start, and returns the repair.
+func breakData(ns *h.Namespace, pod string) (repair func()) {
+	version := ns.Shell(pod, "cat $PGDATA/PG_VERSION; echo 11 >$PGDATA/PG_VERSION; "+killServer)
+	return func() { ns.Shell(pod, "echo "+version+" >$PGDATA/PG_VERSION") }
+}
+
+// freeze stops a server's processes of one type, such as walsender, and returns what lets them go on.
+func freeze(ns *h.Namespace, pod, backendType string) (thaw func()) {
+	pids := ns.MustAdmin(pod, "SELECT string_agg(pid::text, ' ') FROM pg_stat_activity WHERE backend_type = '"+backendType+"'")
+	ns.Shell(pod, "kill -STOP "+pids)
+	return func() { ns.Shell(pod, "kill -CONT "+pids+"; true") }
+}
+
+// freezeAgent stops a member's agent and leaves its server running, which makes a primary that nobody
+// can fence. A container's first process can be stopped only from outside.
+func freezeAgent(t *testing.T, ns *h.Namespace, pod string) (thaw func()) {
+	t.Helper()
+	flag := []byte("--pod-uid=" + ns.Field("pod/"+pod, "{.metadata.uid}"))
+	commands, err := filepath.Glob("/proc/[0-9]*/cmdline")
+	h.Check(t, err)
+	for _, path := range commands {
+		if command, _ := os.ReadFile(path); bytes.HasPrefix(command, []byte("/dbwright/")) && bytes.Contains(command, flag) {
+			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+			h.Check(t, syscall.Kill(pid, syscall.SIGSTOP))
+			thaw = sync.OnceFunc(func() { _ = syscall.Kill(pid, syscall.SIGCONT) })
+			t.Cleanup(thaw)
+			return thaw
+		}
+	}
+	t.Fatalf("%s has no agent", pod)
+	return nil
+}
+
+// diverge has the primary demo-0 commit a table that no standby gets.
+func diverge(ns *h.Namespace) {
+	freeze(ns, "demo-0", "walsender")
+	ns.MustAdmin("demo-0", "CREATE TABLE unacknowledged AS SELECT generate_series(1, 1000)")
+}
+
+// inBackground runs SQL that is expected to wait.
+func inBackground(uri, sql string) <-chan error {
+	ended := make(chan error, 1)
+	go func() {
+		_, err := h.Query(uri, sql)
+		ended <- err
+	}()
+	return ended
+}
+
+func awaitBlockedCommit(ns *h.Namespace, pod string) {
+	ns.AwaitAdmin(pod, "SELECT count(*) > 0 FROM pg_stat_activity WHERE wait_event = 'SyncRep'", "t")
+}
+
+// fillWAL moves a primary on by that many segments, and has it recycle what it may.
+func fillWAL(ns *h.Namespace, pod string, segments int) {
+	ns.MustAdmin(pod, strings.Repeat("SELECT pg_logical_emit_message(true, 'test', ''), pg_switch_wal(); CHECKPOINT;", segments))
+}
+
+func logOf(ns *h.Namespace, pod string) string { return ns.Kubectl("logs", pod, "-c", "database") }
+
+func awaitLog(t *testing.T, ns *h.Namespace, pod, text string) {
+	t.Helper()
+	h.Eventually(t, func() error { return h.Lacks("the log of "+pod, logOf(ns, pod), text) })
+}
+
+func neverLogged(t *testing.T, ns *h.Namespace, pod string, texts ...string) {
+	t.Helper()
+	log := logOf(ns, pod)
+	for _, text := range texts {
+		if strings.Contains(log, text) {
+			t.Errorf("%s logged %q:\n%s", pod, text, log)
+		}
+	}
+}
+
+// expectNoLoss waits until commits flow, stops them, and finds every one on the primary and then on each member.
+func expectNoLoss(t *testing.T, ns *h.Namespace, writers *load.Load) {
+	t.Helper()
+	h.AwaitCommits(t, writers)
+	result := writers.Stop()
+	h.CheckCommits(t, result, ns.URI(h.Primary))
+	for _, m := range ns.AwaitReady().Status.Members {
+		h.Eventually(t, func() error {
+			lost, err := result.Lost(t.Context(), ns.URI(m.Name+".demo-members"))
+			if err == nil && len(lost) > 0 {
+				err = fmt.Errorf("%s lacks %d commits", m.Name, len(lost))
+			}
+			return err
+		})
+	}
+	t.Logf("%d commits; the longest gap was %s", len(result.Commits), result.LongestGap())
+}
+
+// awaitPrimary waits until an election has ended with that member.
+func awaitPrimary(ns *h.Namespace, pod string) {
+	ns.AwaitField("og/demo", "{.status.primary} {.status.replication.election.phase}", pod+" Done")
+}
+
+func awaitAnswer(ns *h.Namespace, action, value, outcome string) (message string) {
+	request := `{.status.requests[?(@.action=="` + action + `")]`
+	ns.AwaitField("og/demo", request+".value} "+request+".outcome}", value+" "+outcome)
+	return ns.Field("og/demo", request+".message}")
+}
+
+func switchOver(ns *h.Namespace, pod string) {
+	awaitAnswer(ns, "switchover", ns.Ask("switchover", pod), "Accepted")
+	awaitPrimary(ns, pod)
+}

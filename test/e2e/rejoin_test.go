@@ -1,0 +1,114 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	h "github.com/dbwright/dbwright/test/harness"
+)
+
+func TestFailedRewindEndsInAClone(t *testing.T) {
+	ns := parallel(t)
+	ns.Start()
+	ns.Write(createRow)
+	ns.AwaitWhole()
+	diverge(ns)
+	fork := ns.MustAdmin("demo-0", "SELECT pg_walfile_name(pg_current_wal_lsn())")
+	fillWAL(ns, "demo-0", 1)
+	repair := breakData(ns, "demo-0")
+	ns.AwaitField("og/demo", "{.status.replication.election.phase}", "Done")
+	h.Check(t, os.Remove(ns.Volume("demo-0", filepath.Join("data/pg_wal", fork))))
+	repair()
+
+	ns.AwaitEvent("Rewinding", "demo-0")
+	ns.AwaitWhole()
+	contains(t, "log", logOf(ns, "demo-0"), `cloning again" cause="pg_rewind: error`)
+	ns.AwaitQuery("demo-0.demo-members", selectRow, "kept")
+}
+
+// With one standby and Required, the diverged member is the only second copy, so it is not rewound in place.
+func TestLastCopyIsKeptUntilItsCloneStreams(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(1), "durability: Required")
+	ns.Write(createRow)
+	ns.AwaitWhole()
+	diverge(ns)
+	repair := breakData(ns, "demo-0")
+	ns.AwaitCondition(v1.ConditionReady, "False", "demo-1: it admits clients once 1 of 1 standbys")
+	repair()
+	ns.AwaitWhole()
+	contains(t, "log", logOf(ns, "demo-0"), "oldData=keep")
+	neverLogged(t, ns, "demo-0", "rewinding")
+	ns.AwaitQuery(h.Standbys, selectRow, "kept")
+}
+
+func TestStandbyThatCannotFollowANewPrimaryIsNotReady(t *testing.T) {
+	ns := parallel(t)
+	ns.Start()
+	ns.Write(createRow)
+	ns.AwaitWhole()
+	// A setting of the superuser's outranks the agent's, and takes effect at the next reload.
+	ns.MustAdmin("demo-0", "ALTER SYSTEM SET primary_slot_name = 'nonesuch'")
+	switchOver(ns, "demo-1")
+	ns.AwaitCondition(v1.ConditionReady, "False NotStreaming", "demo-0", `"nonesuch" does not exist`)
+	awaitEndpoints(t, ns, h.Standbys, "demo-2")
+
+	awaitAnswer(ns, "replace", ns.Ask("replace", "demo-0"), "Accepted")
+	ns.AwaitWhole()
+	awaitEndpoints(t, ns, h.Standbys, "demo-0 demo-2")
+}
+
+func TestStandbyBeyondTheCapIsClonedAgain(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(withStorage("256Mi"))
+	ns.Write(createRow)
+	repair := breakData(ns, "demo-2")
+	ns.Write("UPDATE t SET v = 'new'")
+	fillWAL(ns, "demo-0", 12)
+	for _, pod := range members[:2] {
+		h.Eventually(t, func() error {
+			return h.Differs("the WAL of "+pod+" fits", ns.MustAdmin(pod, "CHECKPOINT; SELECT count(*) <= 9 FROM pg_ls_waldir()"), "t")
+		})
+	}
+	repair()
+	ns.AwaitWhole()
+	contains(t, "log", logOf(ns, "demo-2"), "cloning again")
+	ns.AwaitQuery("demo-2.demo-members", selectRow, "new")
+}
+
+func TestReplacingAMemberOnADeadNode(t *testing.T) {
+	ns := h.NewNamespace(t)
+	ns.Start()
+	ns.Write(createRow)
+	_, leading := ns.Leader()
+	pinned := "demo-1"
+	if ns.Node(pinned) == leading {
+		pinned = "demo-2"
+	}
+	node, uid := ns.Node(pinned), ns.Field("pod/"+pinned, "{.metadata.uid}")
+	t.Cleanup(ns.AwaitControllers)
+	h.Fault(t, "power-off", node)
+	// Kubernetes would do these two by itself, in some minutes.
+	t.Cleanup(func() { ns.Kubectl("uncordon", node) })
+	ns.Kubectl("cordon", node)
+	ns.Kubectl("delete", "pod/"+pinned, "--wait=false")
+	ns.AwaitCondition(v1.ConditionReady, "False Terminating", pinned, node, "dbwright.io/replace="+pinned+"@1")
+	equal(t, "the pod", ns.Field("pod/"+pinned, "{.metadata.uid}"), uid)
+
+	contains(t, "the primary", awaitAnswer(ns, "replace", ns.Ask("replace", "demo-0"), "Refused"), "is the primary")
+	awaitAnswer(ns, "replace", ns.Ask("replace", pinned), "Accepted")
+	ns.AwaitWhole()
+	ns.AwaitQuery(pinned+".demo-members", selectRow, "kept")
+	deletions := 0
+	for _, write := range ns.Writes() {
+		if write == "delete persistentvolumeclaims/data-"+pinned {
+			deletions++
+		}
+	}
+	equal(t, "deletions of the claim, with the annotation still there", fmt.Sprint(deletions), "1")
+}

@@ -1,0 +1,167 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	h "github.com/dbwright/dbwright/test/harness"
+	"github.com/dbwright/dbwright/test/load"
+)
+
+// Each test here sets one of the traps that PostgreSQL has for a failover. docs/architecture.md lists them.
+
+const timeline = "SELECT ('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::int"
+
+func TestNoTwoMembersPromoteToOneTimeline(t *testing.T) {
+	ns := parallel(t)
+	ns.Start()
+	ns.Write(createRow)
+	ns.AwaitWhole()
+
+	// demo-1 is promoted, and lost before any other has heard of its timeline.
+	ns.MustAdmin("demo-0", "ALTER ROLE dbwright_member NOLOGIN")
+	ns.Ask("switchover", "demo-1")
+	ns.AwaitAdmin("demo-1", timeline, "2")
+	ns.MustAdmin("demo-1", "CREATE TABLE unacknowledged AS SELECT generate_series(1, 100000)")
+	repair := breakData(ns, "demo-1")
+
+	ns.AwaitField("og/demo", "{.status.replication.epoch} {.status.replication.election.phase}", "3 Promoting")
+	primary := ns.Status().Primary
+	ns.AwaitAdmin(primary, timeline, "3")
+	ns.MustAdmin(primary, "ALTER ROLE dbwright_member LOGIN")
+	ns.Write("UPDATE t SET v = 'third'")
+	repair()
+	ns.AwaitWhole()
+	ns.AwaitQuery("demo-1.demo-members", selectRow, "third")
+	equal(t, "what only the lost timeline had", ns.MustAdmin("demo-1", "SELECT to_regclass('unacknowledged')"), "")
+
+	// A clone has no file for the timelines before its own, yet others may ask it for them.
+	ns.Kubectl("delete", "pvc/data-demo-1", "pod/demo-1")
+	awaitLog(t, ns, "demo-1", "started streaming")
+	ns.AwaitWhole()
+	switchOver(ns, "demo-1")
+	ns.AwaitWhole()
+	equal(t, "history", ns.Shell("demo-1", "cd $PGDATA/pg_wal; echo *.history"), "00000002.history 00000003.history 00000004.history")
+}
+
+func TestFenceHoldsWhileReplayIsBlocked(t *testing.T) {
+	ns := parallel(t)
+	ns.Start()
+	ns.Write(createRow)
+	ns.AwaitWhole()
+	for _, standby := range members[1:] {
+		ns.MustAdmin(standby, "ALTER SYSTEM SET max_standby_streaming_delay = -1; SELECT pg_reload_conf()")
+		ns.AwaitQuery(standby+".demo-members", selectRow, "kept")
+		inBackground(ns.URI(standby+".demo-members"), "SELECT pg_sleep(3600) FROM t")
+		ns.AwaitAdmin(standby, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'", "1")
+	}
+	writers, loyal := ns.Load(1), load.Start(ns.URI("demo-0.demo-members"), 1)
+	defer loyal.Stop()
+	ns.Write("BEGIN; LOCK t; UPDATE t SET v = v; COMMIT")
+	for _, standby := range members[1:] {
+		ns.AwaitAdmin(standby, "SELECT wait_event_type FROM pg_stat_activity WHERE backend_type = 'startup'", "Lock")
+	}
+	h.AwaitCommits(t, loyal)
+
+	// The old primary's server runs on, and its standbys could still reach it.
+	thaw := freezeAgent(t, ns, "demo-0")
+	ns.AwaitEvent("FailedOver", "took over from demo-0")
+	ns.AwaitQuery(h.Primary, timeline, "2")
+	awaitBlockedCommit(ns, "demo-0")
+	equal(t, "its standbys", ns.MustAdmin("demo-0", "SELECT count(*) FROM pg_stat_replication"), "0")
+	equal(t, "its label", ns.Field("pod/demo-0", `{.metadata.labels.dbwright\.io/role}`), "")
+	thaw()
+	h.CheckCommits(t, loyal.Stop(), ns.URI(h.Primary))
+	expectNoLoss(t, ns, writers)
+}
+
+// Under Preferred, a primary whose standby has gone is told to stop waiting. A deposed one must never be.
+func TestDeposedPrimaryReleasesNoWaitingCommit(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(1))
+	ns.Write(createRow)
+	ns.AwaitWhole()
+	thaw := freezeAgent(t, ns, "demo-0")
+	awaitPrimary(ns, "demo-1")
+	commit := inBackground(ns.URI("demo-0.demo-members"), "UPDATE t SET v = 'too late'")
+	awaitBlockedCommit(ns, "demo-0")
+	thaw()
+	if <-commit == nil {
+		t.Error("the old primary acknowledged a commit")
+	}
+	ns.AwaitWhole()
+	ns.AwaitQuery("demo-0.demo-members", selectRow, "kept")
+}
+
+func TestQuorumIsNotRecordedBeforeCommitsWait(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(1), "durability: Async")
+	thaw := freeze(ns, "demo-0", "checkpointer")
+	ns.Change("durability: Required")
+	ns.AwaitAdmin("demo-0", quorumSetting, `ANY 1 ("demo-1")`)
+	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_stat_activity WHERE query = 'CHECKPOINT' AND state = 'active'", "1")
+
+	// The setting shows the quorum, yet a commit passes a standby that acknowledges nothing.
+	resume := freeze(ns, "demo-1", "walreceiver")
+	ns.Write(createRow)
+	resume()
+	ns.AwaitQuery(h.Standbys, selectRow, "kept")
+	equal(t, "the guarantee", ns.Field("og/demo", "{.status.replication.guaranteed.acks}"), "")
+	thaw()
+	ns.AwaitField("og/demo", "{.status.replication.guaranteed.acks}", "1")
+}
+
+// A frozen standby neither holds up the old primary's shutdown nor finds its WAL gone afterwards.
+func TestSwitchoverPastAFrozenStandby(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(patient)
+	ns.Write(createRow)
+	ns.AwaitWhole()
+	ns.AwaitAdmin("demo-1", slots, "dbwright_demo_0 dbwright_demo_2")
+	ns.MustAdmin("demo-0", "ALTER SYSTEM SET wal_sender_timeout = 0; SELECT pg_reload_conf()")
+	freeze(ns, "demo-2", "walreceiver")
+	fillWAL(ns, "demo-0", 4)
+	ns.Write("UPDATE t SET v = 'new'")
+	ns.AwaitQuery("demo-1.demo-members", selectRow, "new")
+	ns.MustAdmin("demo-1", "CHECKPOINT")
+
+	switchOver(ns, "demo-1")
+	ns.AwaitWhole()
+	ns.AwaitQuery("demo-2.demo-members", selectRow, "new")
+	neverLogged(t, ns, "demo-0", "immediate shutdown", "rewinding", "cloning again")
+	neverLogged(t, ns, "demo-2", "cloning again")
+
+	// The old primary's slots follow the others, instead of pinning its WAL.
+	fillWAL(ns, "demo-1", 2)
+	end := ns.MustAdmin("demo-1", "SELECT redo_lsn FROM pg_control_checkpoint()")
+	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_replication_slots WHERE restart_lsn >= '"+end+"'", "2")
+}
+
+// The old primary is back before its successor's first checkpoint, when pg_rewind would see nothing to do.
+func TestDivergedPrimaryIsRewound(t *testing.T) {
+	ns := parallel(t)
+	ns.Start()
+	ns.Write(createRow)
+	ns.AwaitWhole()
+	diverge(ns)
+	repair := breakData(ns, "demo-0")
+	ns.AwaitField("og/demo", "{.status.replication.election.phase}", "Done")
+	repair()
+	ns.AwaitWhole()
+	contains(t, "log", logOf(ns, "demo-0"), "pg_rewind: Done!")
+	neverLogged(t, ns, "demo-0", "cloning again")
+	equal(t, "the old primary", ns.MustAdmin("demo-0", "SELECT pg_is_in_recovery(), to_regclass('unacknowledged'), current_setting('primary_slot_name')"), "t||dbwright_demo_0")
+}
+
+// By default a standby waits five seconds after a connection has failed. The benchmark shows the rest.
+func TestStandbyRetriesSoon(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(1))
+	equal(t, "the pause", ns.MustAdmin("demo-1", "SHOW wal_retrieve_retry_interval"), "500ms")
+	endStream(ns, "demo-1")
+	awaitLog(t, ns, "demo-1", "not permitted to log in")
+	allowStreams(ns)
+	equal(t, "the epoch", fmt.Sprint(ns.AwaitWhole().Replication.Epoch), "1")
+}
