@@ -97,6 +97,8 @@ start_holder() {
 		options ndots:5
 	RESOLV
 	inside mount --no-mtab --bind "$dir/resolv.conf" /etc/resolv.conf
+	# What the provisioner mounts here shows on the nodes too.
+	inside mount --no-mtab --bind --make-shared "$dir/volumes" "$dir/volumes"
 	make_router inside
 	# A Service address needs some route before the forwarding rules get to see it.
 	inside ip -batch - <<-IP

@@ -91,7 +91,7 @@ node_power_on() {
 	unsilence "$node" off
 	# The shell stays as PID 1 to reap orphans. The HTTP/2 settings find a dead connection soon after a cut.
 	# shellcheck disable=SC2016 # expanded by the inner shell
-	daemon "$node" nsenter "--net=$dir/nodes/$node/netns" unshare --mount --pid --fork \
+	daemon "$node" nsenter "--net=$dir/nodes/$node/netns" unshare --mount --propagation slave --pid --fork \
 		env "INIT_OF=$node" HTTP2_READ_IDLE_TIMEOUT_SECONDS=3 HTTP2_PING_TIMEOUT_SECONDS=5 bash -ec '
 			read -r pid _ </proc/self/stat
 			echo "$pid" >"nodes/$INIT_OF/init.pid"

@@ -15,3 +15,19 @@ metadata:
 provisioner: localcluster/folder
 volumeBindingMode: WaitForFirstConsumer
 allowVolumeExpansion: false
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata:
+  name: bounded
+provisioner: localcluster/folder
+volumeBindingMode: WaitForFirstConsumer
+allowVolumeExpansion: true
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata:
+  name: offline
+provisioner: localcluster/folder
+volumeBindingMode: WaitForFirstConsumer
+allowVolumeExpansion: true

@@ -66,6 +66,7 @@ func New(cfg Config, client kubernetes.Interface, factory informers.SharedInform
 		sources: volume.Sources{
 			Sources: podspec.Sources{Secrets: core.Secrets().Lister(), ConfigMaps: core.ConfigMaps().Lister()},
 			Client:  client, Claims: core.PersistentVolumeClaims().Lister(), Volumes: core.PersistentVolumes().Lister(),
+			Disks: new(volume.Disks),
 		},
 		addresses: sandbox.NewAddresses(cfg.PodCIDR, filepath.Join(dir, "last-address")),
 		podsDir:   filepath.Join(dir, "pods"),

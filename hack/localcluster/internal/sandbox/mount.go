@@ -21,6 +21,21 @@ func MountTmpfs(dir string, size int64) error {
 	return mount("tmpfs", dir, fmt.Sprintf("size=%d", size))
 }
 
+// EnsureTmpfs resizes the memory behind dir, or puts some there with the mode of a new file system.
+func EnsureTmpfs(dir string, size int64) error {
+	var own, parent unix.Stat_t
+	if err := errors.Join(unix.Stat(dir, &own), unix.Stat(filepath.Dir(dir), &parent)); err != nil {
+		return &fs.PathError{Op: "stat", Path: dir, Err: err}
+	}
+	if own.Dev == parent.Dev {
+		return mount("tmpfs", dir, fmt.Sprintf("size=%d,mode=755", size))
+	}
+	if err := unix.Mount("", dir, "", unix.MS_REMOUNT, fmt.Sprintf("size=%d", size)); err != nil {
+		return &fs.PathError{Op: "resize", Path: dir, Err: err}
+	}
+	return nil
+}
+
 // mountRoot gives a container a root file system of its own, in scratch, and leaves the image untouched.
 func mountRoot(image Image, scratch string) (string, error) {
 	// In memory, because unmounting an overlay would otherwise flush the whole disk.

@@ -1,4 +1,4 @@
-// Package storage provides node-local volumes, each a plain folder whose size is recorded but not enforced.
+// Package storage provides node-local volumes. Each is a folder, whose size only the bounded class enforces.
 package storage
 
 import (
@@ -18,10 +18,16 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/dbwright/dbwright/hack/localcluster/internal/loop"
+	"github.com/dbwright/dbwright/hack/localcluster/internal/sandbox"
 )
 
 const (
 	provisionerName = "localcluster/folder"
+
+	// BoundedClass has volumes that can fill up and hang.
+	BoundedClass = "bounded"
+	// offlineClass has volumes whose growth reaches the claim only at the next mount.
+	offlineClass = "offline"
 
 	// The annotations by which the control plane works with an external provisioner.
 	wantedProvisioner = "volume.kubernetes.io/storage-provisioner"
@@ -97,7 +103,7 @@ func (p *Provisioner) create(ctx context.Context, claim *corev1.PersistentVolume
 	onNode := corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{{
 		Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpIn, Values: []string{claim.Annotations[selectedNode]},
 	}}}
-	_, err = p.client.CoreV1().PersistentVolumes().Create(ctx, &corev1.PersistentVolume{
+	volume := &corev1.PersistentVolume{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{provisionedBy: provisionerName}},
 		Spec: corev1.PersistentVolumeSpec{
 			PersistentVolumeSource:        corev1.PersistentVolumeSource{Local: &corev1.LocalVolumeSource{Path: path}},
@@ -112,31 +118,28 @@ func (p *Provisioner) create(ctx context.Context, claim *corev1.PersistentVolume
 				Required: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{onNode}},
 			},
 		},
-	}, metav1.CreateOptions{})
+	}
+	if err := p.bound(volume); err != nil {
+		return err
+	}
+	_, err = p.client.CoreV1().PersistentVolumes().Create(ctx, volume, metav1.CreateOptions{})
 	if apierrors.IsAlreadyExists(err) {
 		return nil
 	}
 	return err
 }
 
-// grow need not ask whether the class allows it: the API server has.
-func (p *Provisioner) grow(ctx context.Context, claim *corev1.PersistentVolumeClaim) error {
-	volume, err := p.volumes.Get(claim.Spec.VolumeName)
-	if err != nil {
-		return err
+// bound gives a volume of the bounded class a file system of its size. The mount propagates to the nodes.
+func (p *Provisioner) bound(volume *corev1.PersistentVolume) error {
+	if volume.Spec.StorageClassName != BoundedClass {
+		return nil
 	}
-	size := corev1.ResourceList{corev1.ResourceStorage: *claim.Spec.Resources.Requests.Storage()}
-	volume, claim = volume.DeepCopy(), claim.DeepCopy()
-	volume.Spec.Capacity, claim.Status.Capacity = size, size
-	if _, err := p.client.CoreV1().PersistentVolumes().Update(ctx, volume, metav1.UpdateOptions{}); err != nil {
-		return err
-	}
-	_, err = p.client.CoreV1().PersistentVolumeClaims(claim.Namespace).UpdateStatus(ctx, claim, metav1.UpdateOptions{})
-	return err
+	return sandbox.EnsureTmpfs(filepath.Join(p.dir, volume.Name), volume.Spec.Capacity.Storage().Value())
 }
 
 func (p *Provisioner) remove(ctx context.Context, volume *corev1.PersistentVolume) error {
-	if err := os.RemoveAll(filepath.Join(p.dir, volume.Name)); err != nil {
+	path := filepath.Join(p.dir, volume.Name)
+	if err := errors.Join(sandbox.Unmount(path), os.RemoveAll(path)); err != nil {
 		return err
 	}
 	err := p.client.CoreV1().PersistentVolumes().Delete(ctx, volume.Name, metav1.DeleteOptions{})

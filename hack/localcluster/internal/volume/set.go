@@ -16,6 +16,7 @@ import (
 
 	"github.com/dbwright/dbwright/hack/localcluster/internal/podspec"
 	"github.com/dbwright/dbwright/hack/localcluster/internal/sandbox"
+	"github.com/dbwright/dbwright/hack/localcluster/internal/storage"
 )
 
 // Sources is where the content of volumes comes from.
@@ -24,6 +25,7 @@ type Sources struct {
 	Client  kubernetes.Interface
 	Claims  corelisters.PersistentVolumeClaimLister
 	Volumes corelisters.PersistentVolumeLister
+	Disks   *Disks
 }
 
 // A Set is the volumes of one pod. Once Sync has succeeded, Mounts may be called alongside it.
@@ -69,7 +71,7 @@ func (s *Set) sync(ctx context.Context, pod *corev1.Pod, v *corev1.Volume) error
 		err = makeEmptyDir(mount.Source, v.EmptyDir, security.FSGroup)
 	default:
 		mount.ReadOnly = v.PersistentVolumeClaim.ReadOnly
-		mount.Source, err = s.folderOf(pod.Namespace, v.PersistentVolumeClaim.ClaimName)
+		mount.Source, err = s.mountClaim(ctx, pod.Namespace, v.PersistentVolumeClaim.ClaimName)
 		if err == nil && !mount.ReadOnly {
 			err = giveToGroup(mount.Source, security.FSGroup, ptr.Deref(security.FSGroupChangePolicy, corev1.FSGroupChangeAlways))
 		}
@@ -96,7 +98,8 @@ func makeEmptyDir(dir string, source *corev1.EmptyDirVolumeSource, fsGroup *int6
 	return giveToGroup(dir, fsGroup, corev1.FSGroupChangeAlways)
 }
 
-func (s *Set) folderOf(namespace, claimName string) (string, error) {
+// mountClaim readies the volume of a claim, and returns its folder.
+func (s *Set) mountClaim(ctx context.Context, namespace, claimName string) (string, error) {
 	claim, err := s.sources.Claims.PersistentVolumeClaims(namespace).Get(claimName)
 	if err != nil {
 		return "", err
@@ -111,7 +114,12 @@ func (s *Set) folderOf(namespace, claimName string) (string, error) {
 	if volume.Spec.Local == nil {
 		return "", fmt.Errorf("the local cluster supports only local volumes, which %q is not", volume.Name)
 	}
-	return volume.Spec.Local.Path, nil
+	if volume.Spec.StorageClassName == storage.BoundedClass {
+		if err := s.sources.Disks.attach(ctx, volume.Spec.Local.Path); err != nil {
+			return "", err
+		}
+	}
+	return volume.Spec.Local.Path, storage.FinishResize(ctx, s.sources.Client, claim, volume)
 }
 
 // Mounts resolves a container's mounts. Call it at each start, since an earlier container may make a subPath.
