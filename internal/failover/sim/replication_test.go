@@ -1,0 +1,60 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+)
+
+func admits(primary, standby *member) bool {
+	return slices.Contains(primary.order.Members, standby.name)
+}
+
+// serve is a moment in the life of a primary's server: clients write, standbys receive, commits return.
+func (w *world) serve(p *member) {
+	if p.admitted && w.chance(0.7) {
+		p.log.write()
+	}
+	flushed := w.ship(p)
+	if flushed >= p.first && p.order.SystemID != "" && p.order.Role == api.Primary && !w.isolated(p) {
+		p.admitted = true
+	}
+	if p.inForce {
+		p.settled = p.settled || flushed >= p.mark
+	}
+	if p.admitted && flushed > max(p.acked, p.first) {
+		p.acked = flushed
+		w.acknowledge(p, api.Position{Epoch: p.leads, LSN: flushed})
+	}
+}
+
+// ship sends some of the log to some of the standbys, and returns how much of it the quorum has.
+func (w *world) ship(p *member) api.LSN {
+	flushed := make([]api.LSN, 0, places)
+	p.streaming = 0
+	for _, s := range w.members {
+		if s.upstream != p || !admits(p, s) || !w.connected(p, s) {
+			continue
+		}
+		if lag := int(p.log.end.LSN - s.log.end.LSN); lag > 0 && w.chance(0.4) {
+			s.log = p.log
+		} else {
+			s.log = p.log.upTo(s.log.end.LSN + api.LSN(w.rand.IntN(lag+1)))
+		}
+		if s.caughtUp = s.caughtUp || s.log.end == p.log.end; s.caughtUp {
+			p.streaming |= 1 << s.ordinal
+		}
+		if slices.Contains(p.quorum.Standbys, s.name) {
+			flushed = append(flushed, s.log.end.LSN)
+		}
+	}
+	switch acks := int(p.quorum.Acks); {
+	case acks == 0:
+		return p.log.end.LSN
+	case acks > len(flushed):
+		return 0
+	default:
+		slices.Sort(flushed)
+		return flushed[len(flushed)-acks]
+	}
+}
