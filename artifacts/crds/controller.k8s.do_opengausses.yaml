@@ -2526,7 +2526,7 @@ spec:
                           - false
                           - []
                           - {}
-                        pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                        pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$
                         type: string
                       target:
                         description: Target is the member that is meant to win, if

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
@@ -101,7 +102,8 @@ func (a *Agent) accept(next api.Order) error {
 		return nil
 	}
 	if l := a.leader.Load(); l != nil && l.epoch < next.Epoch {
-		l.server.Abort() // Storing may hang with the disk, and a deposed primary should drop its clients anyway.
+		// Storing may hang with the disk, and a deposed primary should drop its clients all the same.
+		defer time.AfterFunc(next.Timeout/checksPerTimeout, l.server.Abort).Stop()
 	}
 	if err := a.volume.store(func(s *storedState) { s.Order = next }); err != nil {
 		return err

@@ -20,32 +20,32 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func uninitialised(a *api.Assignment) { a.SystemID, a.Revision = "", 1 }
+func uninitialised(a *api.Order) { a.SystemID, a.Revision = "", 1 }
 
-func flushedBy(member string, position engine.Position) engine.State {
+func flushedBy(member string, position api.LSN) engine.State {
 	return engine.State{Followers: []engine.Follower{{Member: member, Flushed: position}}}
 }
 
 func TestPrimaryAdmitsClientsOnlyAfterTheQuorumHasItsWrite(t *testing.T) {
 	scenario(t, func(f *fixture) {
-		closed := func(r api.Report) bool { return !r.Ready && !r.Settled && !f.engine.config.AdmitClients }
+		closed := func(r api.Report) bool { return !r.Ready && !r.Settled && !f.config().AdmitClients }
 		f.expect(closed(f.send(api.Primary, uninitialised)), "it is closed with no standby")
 		f.expect(closed(f.observe(flushedBy("m1", markPosition-1))), "it is closed while the standby is behind")
 		f.expect(closed(f.observe(flushedBy("stranger", markPosition))), "a stranger does not count")
 		f.expect(closed(f.observe(flushedBy("m1", markPosition))), "it is closed until its data is recorded")
 		r := f.send(api.Primary, nil)
-		f.expect(r.Ready && r.Settled && f.engine.config.AdmitClients, "it opens")
+		f.expect(r.Ready && r.Settled && f.config().AdmitClients, "it opens")
 
-		r = f.send(api.Primary, func(a *api.Assignment) { a.Revision, a.Quorum.Acks = 3, 2 })
+		r = f.send(api.Primary, func(a *api.Order) { a.Revision, a.Quorum.Acks = 3, 2 })
 		f.expect(r.Ready && !r.Settled, "a larger quorum is not confirmed before it has flushed")
 
 		f.boot("pod")
 		f.after(time.Second)
-		f.engine.with(func() { close(f.engine.exited) })
+		f.engine.exit("")
 		r = f.after(0)
-		f.expect(r.Failure == "crashed" && !r.Stuck, "a crash is reported")
+		f.expect(r.Failure == "crashed" && r.Fault == api.FaultCrashed && !r.Stuck, "a crash is reported")
 		r = f.after(time.Second)
-		f.expect(r.Phase == api.PhaseRunning && r.Failure == "" && closed(r), "it starts again, closed")
+		f.expect(r.Phase == api.PhaseRunning && r.Failure == "" && r.Fault == "" && closed(r), "it starts again, closed")
 	})
 }
 
@@ -55,7 +55,7 @@ func TestLongCheckpointHoldsNothingUp(t *testing.T) {
 		f.send(api.Primary, uninitialised)
 		r := f.observe(flushedBy("m1", markPosition))
 		f.expect(len(r.Streaming) == 1 && !r.Ready, "reports go on")
-		f.expect(f.send(api.Primary, func(a *api.Assignment) { a.Quorum.Acks = 0 }).Settled, "the quorum can be lowered")
+		f.expect(f.send(api.Primary, func(a *api.Order) { a.Quorum.Acks = 0 }).Settled, "the quorum can be lowered")
 	})
 }
 
@@ -64,7 +64,7 @@ func TestServerThatAnswersAndDiesIsStuck(t *testing.T) {
 		f.send(api.Standby, nil)
 		crash := func() api.Report {
 			f.expect(f.after(maxRetry+time.Second).Phase == api.PhaseRunning, "it runs")
-			f.engine.with(func() { close(f.engine.exited) })
+			f.engine.exit("")
 			return f.after(0)
 		}
 		for range stuckAfter {
@@ -77,19 +77,20 @@ func TestServerThatAnswersAndDiesIsStuck(t *testing.T) {
 }
 
 func TestRefusedOrders(t *testing.T) {
-	for want, edit := range map[string]func(*api.Assignment){
-		"another pod":       func(a *api.Assignment) { a.Pod = "other" },
-		"or volume":         func(a *api.Assignment) { a.Volume = "other" },
-		"epoch 1":           func(a *api.Assignment) { a.Epoch, a.Revision = 1, 9 },
-		"revision 1":        func(a *api.Assignment) { a.Revision = 1 },
-		"not a role":        func(a *api.Assignment) { a.Role = "witness" },
-		"cannot be changed": func(a *api.Assignment) { a.Epoch, a.Role = 3, api.Primary },
+	for want, edit := range map[string]func(*api.Order){
+		"another pod":    func(a *api.Order) { a.Pod = "other" },
+		"or volume":      func(a *api.Order) { a.Volume = "other" },
+		"epoch 1":        func(a *api.Order) { a.Epoch, a.Revision = 1, 9 },
+		"revision 1":     func(a *api.Order) { a.Revision = 1 },
+		"not a role":     func(a *api.Order) { a.Role = "witness" },
+		"has one choice": func(a *api.Order) { a.Revision, a.Role = 3, api.Primary },
+		"no time-outs":   func(a *api.Order) { a.Timeout = 0 },
 	} {
 		scenario(t, func(f *fixture) {
-			held := f.send(api.Standby, nil).Assignment
+			held := f.send(api.Standby, nil).Order
 			f.boot("pod") // The refusal must rest on the volume, not on memory.
 			err := f.accept(f.orderFor(api.Standby, edit))
-			f.expect(strings.Contains(fmt.Sprint(err), want) && f.after(0).Assignment.Equal(held), fmt.Sprintf("%q is refused, not %v", want, err))
+			f.expect(strings.Contains(fmt.Sprint(err), want) && f.after(0).Order.Equal(held), fmt.Sprintf("%q is refused, not %v", want, err))
 		})
 	}
 }
@@ -101,7 +102,7 @@ func TestRestartedContainerResumesAndNewPodWaits(t *testing.T) {
 		f.expect(f.after(time.Second).Phase == api.PhaseRunning, "it resumes")
 		f.boot("successor")
 		r := f.after(time.Minute)
-		f.expect(r.Phase == api.PhaseWaiting && r.Volume == volume && r.SystemID == "data" && f.engine.exited == nil, "it waits")
+		f.expect(r.Phase == api.PhaseWaiting && r.Volume == volume && r.SystemID == "data" && !f.engine.runs(), "it waits")
 		f.expect(f.send(api.Primary, nil).Phase == api.PhaseRunning && f.engine.fills == 1, "it starts on the same data")
 
 		stored, err := os.ReadFile(filepath.Join(f.dir, stateFile))
@@ -112,15 +113,15 @@ func TestRestartedContainerResumesAndNewPodWaits(t *testing.T) {
 func TestDataIsNeverMadeOrReplacedWrongly(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		r := f.send(api.Primary, nil)
-		f.expect(strings.Contains(r.Failure, "never initialised again") && f.engine.fills == 0, "an empty primary stays empty")
+		f.expect(strings.Contains(r.Failure, "never initialised again") && r.Fault == api.FaultDataLost && f.engine.fills == 0, "an empty primary stays empty")
 	})
 	scenario(t, func(f *fixture) {
 		f.send(api.Standby, nil)
-		r := f.send(api.Standby, func(a *api.Assignment) { a.SystemID, a.Reclone = "other", api.RecloneErase })
-		f.expect(strings.Contains(r.Failure, "another cluster's data") && r.SystemID == "data" && f.engine.exited == nil, "foreign data is left alone")
+		r := f.send(api.Standby, func(a *api.Order) { a.SystemID, a.Reclone = "other", api.RecloneErase })
+		f.expect(strings.Contains(r.Failure, "another cluster's data") && r.SystemID == "data" && !f.engine.runs(), "foreign data is left alone")
 	})
 	scenario(t, func(f *fixture) {
-		check(t, os.Mkdir(f.volume.path(api.DataDir), 0o700))
+		check(t, os.MkdirAll(f.volume.path(api.DataDir+"/id"), 0o700))
 		r := f.send(api.Standby, nil)
 		f.expect(strings.Contains(r.Failure, "damaged") && r.HasData && f.engine.fills == 0, "damaged data is not taken for none")
 	})
@@ -134,63 +135,20 @@ func TestDataIsNeverMadeOrReplacedWrongly(t *testing.T) {
 	})
 }
 
-func TestStandbyReadiness(t *testing.T) {
-	scenario(t, func(f *fixture) {
-		down := func(a *api.Assignment) { a.Upstream.Down = true }
-		f.expect(!f.send(api.Standby, nil).Ready, "it is not ready before it streams")
-		f.expect(f.observe(engine.State{Receiving: true}).Ready, "it is ready when it does")
-		f.send(api.Standby, down)
-		f.observe(engine.State{})
-		f.expect(f.after(time.Hour).Ready, "it stays ready while the primary is down")
-		f.send(api.Standby, nil)
-		f.expect(!f.after(2*streamGrace).Ready, "it is not ready once the primary runs")
-		f.expect(f.send(api.Standby, down).Ready, "late word that the primary is down brings it back")
-		f.send(api.Standby, nil)
-		f.after(2 * downGrace)
-		f.expect(!f.send(api.Standby, down).Ready, "a much later fall does not make it fresh")
-	})
-}
-
-func TestStrandedStandby(t *testing.T) {
-	for _, reclone := range []api.Reclone{api.RecloneErase, api.RecloneKeep} {
-		scenario(t, func(f *fixture) {
-			order := func(a *api.Assignment) { a.Reclone = reclone }
-			f.send(api.Standby, order)
-			f.expect(f.engine.fills == 1, "the order alone erases nothing")
-			f.send(api.Standby, nil)
-			f.expect(f.observe(engine.State{Stranded: true}).Stranded && f.engine.fills == 1, "nor does being stranded")
-			f.send(api.Standby, order)
-			f.expect(f.engine.fills == 2 && f.volume.has(supersededDir) == (reclone == api.RecloneKeep), "both make it clone again")
-			f.observe(engine.State{Receiving: true})
-			f.expect(!f.volume.has(supersededDir), "the old data goes once it streams")
-		})
-	}
-}
-
-func TestDataThatWasSetAsideMakesRoomOnceItMay(t *testing.T) {
-	scenario(t, func(f *fixture) {
-		f.send(api.Standby, nil)
-		f.engine.with(func() { f.engine.failure, f.engine.state.Stranded = errors.New("disk full"), true })
-		r := f.send(api.Standby, func(a *api.Assignment) { a.Reclone = api.RecloneKeep })
-		f.expect(r.Stranded && f.volume.has(supersededDir), "it still asks what to do with the old data")
-		f.send(api.Standby, func(a *api.Assignment) { a.Reclone = api.RecloneErase })
-		f.expect(!f.volume.has(supersededDir), "it is erased")
-	})
-}
-
 func TestOpeningAVolume(t *testing.T) {
 	const formatOne = `{"format": 1, "volume": "V", "assignment": {"pod": "P", "volume": "V", "epoch": 3, "revision": 4, "role": "standby",
 		"systemID": "S", "members": ["a", "b"], "quorum": {"standbys": ["b"], "acks": 1}, "upstream": {"address": "A", "down": true}, "reclone": "keep"}}`
-	open := func(dir, state string) (api.Assignment, error) {
+	open := func(dir, state string) (api.Order, error) {
 		check(t, os.WriteFile(filepath.Join(dir, stateFile), []byte(state), 0o600))
-		v, assignment, err := openVolume(dir)
-		if err == nil {
-			t.Cleanup(func() { v.root.Close() })
+		v, err := openVolume(dir)
+		if err != nil {
+			return api.Order{}, err
 		}
-		return assignment, err
+		t.Cleanup(func() { v.root.Close() })
+		return v.state.Order, nil
 	}
 	dir := t.TempDir()
-	if got, err := open(dir, formatOne); fmt.Sprint(got, err) != "{P V 3 4 standby S [a b] {[b] 1} {A true} keep} <nil>" {
+	if got, err := open(dir, formatOne); fmt.Sprint(got, err) != "{P V 3 4 standby S [a b] {[b] 1} {A} keep 0  0s 0s} <nil>" {
 		t.Errorf("format 1 opened as %v, %v", got, err)
 	}
 	for _, tc := range []struct{ dir, state, want string }{

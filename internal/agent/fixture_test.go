@@ -1,12 +1,11 @@
 package agent
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
-	"sync"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -15,88 +14,24 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/engine"
 )
 
-// fakeEngine stands in for a database. Its data directory holds one file, with the system identifier.
-type fakeEngine struct {
-	mu       sync.Mutex
-	failure  error // Of Initialize and Clone, after they have written.
-	state    engine.State
-	config   engine.Config
-	exited   chan struct{} // It is nil unless a server runs.
-	fills    int
-	slowMark bool
-}
-
-func (e *fakeEngine) with(use func()) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	use()
-}
-
-func (e *fakeEngine) fill(dir string) (err error) {
-	e.with(func() { e.fills, err = e.fills+1, e.failure })
-	return cmp.Or(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "id"), []byte("data"), 0o600), err)
-}
-
-func (e *fakeEngine) Initialize(_ context.Context, dir string, _ api.Account) error {
-	return e.fill(dir)
-}
-func (e *fakeEngine) Clone(_ context.Context, dir string, _ engine.Config) error { return e.fill(dir) }
-
-func (e *fakeEngine) SystemID(dir string) (string, error) {
-	id, err := os.ReadFile(filepath.Join(dir, "id"))
-	return string(id), err
-}
-
-func (e *fakeEngine) Start(_ string, config engine.Config) (engine.Server, error) {
-	e.with(func() { e.config, e.exited, e.state.Stranded = config, make(chan struct{}), false })
-	return e, nil
-}
-
-func (e *fakeEngine) Configure(config engine.Config) error {
-	e.with(func() { e.config = config })
-	return nil
-}
-
-func (e *fakeEngine) Observe(context.Context) (state engine.State, _ error) {
-	e.with(func() { state = e.state })
-	state.Configured = true
-	return state, nil
-}
-
-const markPosition = 100
-
-func (e *fakeEngine) RetainWAL(context.Context, []string) error     { return nil }
-func (e *fakeEngine) SetAccount(context.Context, api.Account) error { return nil }
-func (e *fakeEngine) Stop(context.Context)                          { e.with(func() { e.exited = nil }) }
-func (e *fakeEngine) Err() error                                    { return errors.New("crashed") }
-
-func (e *fakeEngine) Mark(ctx context.Context) (engine.Position, error) {
-	var slow bool
-	e.with(func() { slow = e.slowMark })
-	if slow {
-		<-ctx.Done()
-	}
-	return markPosition, ctx.Err()
-}
-
-func (e *fakeEngine) Exited() (exited <-chan struct{}) {
-	e.with(func() { exited = e.exited })
-	return exited
-}
+const timeout = 2 * time.Second
 
 // fixture is one volume, and the agent that runs on it, on a fake clock.
 type fixture struct {
 	*Agent
-	t      *testing.T
-	engine *fakeEngine
-	dir    string
-	stop   func()
+	t       *testing.T
+	engine  *fakeEngine
+	primary *fakePrimary
+	free    atomic.Uint64
+	dir     string
+	stop    func()
 }
 
 func scenario(t *testing.T, test func(*fixture)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		f := &fixture{t: t, engine: &fakeEngine{}, dir: t.TempDir(), stop: func() {}}
+		f := &fixture{t: t, engine: &fakeEngine{}, primary: &fakePrimary{end: fencedAt.LSN}, dir: t.TempDir(), stop: func() {}}
+		f.free.Store(1 << 30)
 		defer func() { f.stop() }()
 		f.boot("pod")
 		test(f)
@@ -125,32 +60,61 @@ func (f *fixture) boot(pod string) {
 	files := mounts(f.t)
 	a, err := New(Options{Engine: f.engine, Member: "m0", Pod: pod, VolumeDir: f.dir, ConfigDir: files, CertsDir: files})
 	check(f.t, err)
+	a.dial = func(string) (heartbeats, error) { return f.primary, nil }
+	a.volume.space = func() (free, used uint64, _ error) { return f.free.Load(), 1 << 20, nil }
 	ctx, cancel := context.WithCancel(f.t.Context())
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		defer a.Close()
-		a.Supervise(ctx)
+		a.Run(ctx)
 	}()
 	f.Agent, f.stop = a, func() { cancel(); <-done }
 }
 
 // orderFor returns an order for a member of a cluster with data, and a quorum of one in two.
-func (f *fixture) orderFor(role api.Role, edit func(*api.Assignment)) api.Order {
-	a := api.Assignment{
+func (f *fixture) orderFor(role api.Role, edit func(*api.Order)) api.Order {
+	order := api.Order{
 		Pod: f.Pod, Volume: f.volume.id, Epoch: 2, Revision: 2, Role: role, SystemID: "data", Members: []string{"m0", "m1", "m2"},
-		Quorum: api.Quorum{Standbys: []string{"m1", "m2"}, Acks: 1}, Upstream: api.Upstream{Address: "primary"},
+		Quorum: api.Quorum{Standbys: []string{"m1", "m2"}, Acks: 1}, Timeout: timeout, DiskTimeout: 10 * timeout,
+	}
+	if role == api.Standby {
+		order.Upstream.Address = "primary"
 	}
 	if edit != nil {
-		edit(&a)
+		edit(&order)
 	}
-	return api.Order{Assignment: a, Account: api.Account{Version: "1", Password: "hunter2"}}
+	return order
 }
 
-func (f *fixture) send(role api.Role, edit func(*api.Assignment)) api.Report {
+func (f *fixture) send(role api.Role, edit func(*api.Order)) api.Report {
 	f.t.Helper()
 	check(f.t, f.accept(f.orderFor(role, edit)))
+	if role == api.Primary {
+		check(f.t, f.acceptAccount(api.Account{Version: "1", Password: "hunter2"}))
+	}
 	return f.after(time.Second)
+}
+
+// lead makes the member a primary that serves, and that m1 streams from.
+func (f *fixture) lead(edit func(*api.Order)) {
+	f.t.Helper()
+	f.send(api.Primary, uninitialised)
+	f.observe(flushedBy("m1", markPosition))
+	f.expect(f.send(api.Primary, edit).Ready, "it serves")
+}
+
+func inEpoch(epoch int64) func(*api.Order) { return func(o *api.Order) { o.Epoch = epoch } }
+
+func (f *fixture) config() (config engine.Config) {
+	f.engine.with(func() { config = f.engine.config })
+	return config
+}
+
+// calls returns what the engine has been asked to do since the last time.
+func (f *fixture) calls() (calls string) {
+	f.engine.with(func() { calls, f.engine.calls = strings.Join(f.engine.calls, " "), nil })
+	return calls
 }
 
 func (f *fixture) observe(state engine.State) api.Report {

@@ -41,15 +41,20 @@ func TestOnlyTheControllerIsHeard(t *testing.T) {
 		config.RootCAs = own.ClientTLS("").RootCAs
 		return api.NewClient(func(context.Context) (net.Conn, error) { return net.Dial("tcp", server.Listener.Addr().String()) }, config)
 	}
-	order := api.Order{Assignment: api.Assignment{Pod: "pod", Volume: a.volume.id, Epoch: 1, Role: api.Primary}}
+	order := api.Order{Pod: "pod", Volume: a.volume.id, Epoch: 1, Role: api.Primary, Timeout: time.Second, DiskTimeout: time.Second}
 	for who, config := range map[string]*tls.Config{
 		"a client without a certificate": {},
 		"another member":                 own.ClientTLS(api.MemberName),
 		"another cluster's controller":   newAuthority().ClientTLS(api.ControllerName),
 	} {
-		if err := connect(config).Send(t.Context(), order); err == nil {
+		client := connect(config)
+		watched := client.Watch(t.Context(), func(api.Report) { t.Fatalf("%s was given a report", who) })
+		if client.Send(t.Context(), order) == nil || client.Reassure(t.Context(), 1) == nil || watched == nil {
 			t.Errorf("%s was obeyed", who)
 		}
+	}
+	if _, err := connect(own.ClientTLS(api.MemberName)).Listen(t.Context(), api.Call{Epoch: 1}); !strings.Contains(fmt.Sprint(err), "no primary of epoch 1") {
+		t.Errorf("a member's call gave %v", err)
 	}
 
 	// The watch gives the current report at once, and then the change.
@@ -59,7 +64,7 @@ func TestOnlyTheControllerIsHeard(t *testing.T) {
 	defer cancel()
 	var epochs []int64
 	err = controller.Watch(ctx, func(r api.Report) {
-		if epochs = append(epochs, r.Assignment.Epoch); r.Holds(order) {
+		if epochs = append(epochs, r.Order.Epoch); r.Order.Equal(order) {
 			cancel()
 		} else {
 			check(t, controller.Send(ctx, order))
@@ -68,7 +73,7 @@ func TestOnlyTheControllerIsHeard(t *testing.T) {
 	if !slices.Equal(epochs, []int64{0, 1}) {
 		t.Errorf("the watch saw epochs %v and ended with %v", epochs, err)
 	}
-	order.Assignment.Epoch = 0
+	order.Epoch = 0
 	if err := controller.Send(t.Context(), order); !strings.Contains(fmt.Sprint(err), "older than the one held") {
 		t.Errorf("an old order gave %v", err)
 	}

@@ -4,7 +4,6 @@ package harness
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/dbwright/dbwright/internal/failover"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	"github.com/dbwright/dbwright/test/load"
 )
@@ -120,7 +120,7 @@ func (ns *Namespace) AwaitWholeAfter(epoch int64) v1.OpenGaussStatus {
 
 // Whole returns an error unless a status is as AwaitWhole wants it.
 func Whole(s v1.OpenGaussStatus) error {
-	for _, condition := range []string{v1.ConditionReady, "FailoverReady"} {
+	for _, condition := range []string{v1.ConditionReady, v1.ConditionFailoverReady} {
 		if !meta.IsStatusConditionTrue(s.Conditions, condition) {
 			return fmt.Errorf("%s is not true: %+v", condition, meta.FindStatusCondition(s.Conditions, condition))
 		}
@@ -133,10 +133,7 @@ func Whole(s v1.OpenGaussStatus) error {
 
 // Electing is true while a failover or a switchover is under way.
 func Electing(s v1.OpenGaussStatus) bool {
-	var record struct{ Election struct{ Phase string } }
-	encoded, _ := json.Marshal(s.Replication)
-	_ = json.Unmarshal(encoded, &record)
-	return record.Election.Phase != "" && record.Election.Phase != "Done"
+	return failover.Record{Replication: s.Replication}.Electing()
 }
 
 // Load starts writers through the primary's Service, and waits until they commit. The test's end stops them.

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -72,7 +73,7 @@ func bound(s *apiextensionsv1.JSONSchemaProps) {
 		setDefault(&s.Minimum, math.MinInt32)
 		setDefault(&s.Maximum, math.MaxInt32)
 	case "date-time":
-		s.Pattern = timePattern
+		s.Pattern = cmp.Or(s.Pattern, timePattern)
 	}
 	if s.Type == "string" {
 		setDefault(&s.MaxLength, maxLength)

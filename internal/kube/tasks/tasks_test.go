@@ -14,7 +14,7 @@ import (
 func TestOneTaskAtATimeWithADeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		key, woken := cache.NewObjectName("a", "b"), make(chan cache.ObjectName, 8)
-		r := NewRunner(time.Minute, func(key cache.ObjectName) { woken <- key })
+		r := NewRunner(time.Minute, 5*time.Second, func(key cache.ObjectName) { woken <- key })
 		defer r.Close()
 		var started atomic.Int32
 		hang := func(ctx context.Context) error {

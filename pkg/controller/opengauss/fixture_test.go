@@ -44,9 +44,15 @@ func scenario(t *testing.T, test func(*fixture)) {
 	})
 }
 
-// restart replaces the controller with one that remembers nothing.
+// restart replaces the controller with a leader that remembers nothing.
 func (f *fixture) restart() {
 	f.stop()
+	leading := make(chan struct{})
+	close(leading)
+	f.stop = f.start(leading)
+}
+
+func (f *fixture) start(leading <-chan struct{}) (stop func()) {
 	ctx, cancel := context.WithCancel(klog.NewContext(f.t.Context(), klog.Logger{}))
 	env := kube.NewEnv(f.Controller, f.recorder, "")
 	c := must(New(env, Options{AgentImage: "agent"}))
@@ -56,9 +62,9 @@ func (f *fixture) restart() {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		c.Run(ctx, 1)
+		c.Run(ctx, 1, leading)
 	}()
-	f.stop = func() { cancel(); <-done }
+	return func() { cancel(); <-done }
 }
 
 // settle lets time pass, and Kubernetes act, until nothing changes any more.

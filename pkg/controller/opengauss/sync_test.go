@@ -43,7 +43,7 @@ func TestOldCacheRepeatsNoWrite(t *testing.T) {
 		thaw := f.Freeze()
 		f.restart()
 		f.elapse()
-		f.members.change(func() { clear(f.members.running) }) // The primary's report changes, which causes more passes.
+		f.members.change(func() { f.members.down["demo-2"] = true }) // The primary's report changes, which causes more passes.
 		f.elapse()
 		writes := slices.DeleteFunc(f.Writes(), func(w string) bool { return w == writeStatus || strings.HasPrefix(w, "patch pods") })
 		slices.Sort(writes)
@@ -254,22 +254,6 @@ func TestScaleInWaitsForThePrimary(t *testing.T) {
 		if s := f.get("demo").Status; s.Standbys != 2 || len(f.claims()) != 3 || s.State != v1.StateNotReady {
 			t.Errorf("with %d claims, the status is %+v", len(f.claims()), s)
 		}
-	})
-}
-
-func TestOnlyStuckPodsAreReplaced(t *testing.T) {
-	scenario(t, func(f *fixture) {
-		f.settled("")
-		must(f.User.Kube.CoreV1().Pods(namespace).Patch(t.Context(), "demo-2", types.MergePatchType, []byte(`{"status":{"containerStatuses":null}}`), asUser))
-		restarting := `{"status":{"containerStatuses":[{"name":"database","restartCount":1,"state":{"waiting":{"reason":"CrashLoopBackOff"}}}]}}`
-		must(f.User.Kube.CoreV1().Pods(namespace).Patch(t.Context(), "demo-1", types.MergePatchType, []byte(restarting), asUser))
-		f.edit("spec: {image: newer}")
-		f.settle()
-		deletions := slices.DeleteFunc(f.Writes(), func(w string) bool { return !strings.HasPrefix(w, "delete") })
-		if !slices.Equal(deletions, []string{"delete pods/demo-2"}) {
-			t.Errorf("deletions: %q", deletions)
-		}
-		f.expect("demo", v1.ConditionPodsCurrent, "False RestartNeeded: made from an earlier spec: demo-0, demo-1;")
 	})
 }
 

@@ -1,12 +1,7 @@
 package opengauss
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"reflect"
-	"sync"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -14,9 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/naming"
-	"github.com/dbwright/dbwright/internal/pki"
 )
 
 // playKubernetes stands in for the StatefulSet controller, the provisioner and the kubelet.
@@ -71,104 +64,3 @@ func (f *fixture) startPod(set *appsv1.StatefulSet, name string, volume types.UI
 func (f *fixture) deletePod(name string) {
 	_ = f.User.Kube.CoreV1().Pods(namespace).Delete(f.t.Context(), name, metav1.DeleteOptions{})
 }
-
-// fakeMembers stand in for agents whose servers do at once whatever they are told.
-type fakeMembers struct {
-	mu          sync.Mutex
-	volumes     map[string]api.Report
-	running     map[string]*fakeMember
-	hung        map[string]bool // By name: orders get no answer.
-	changed     chan struct{}
-	initialised int
-	password    string
-}
-
-type fakeMember struct {
-	*fakeMembers
-	name, volume string
-	pod          types.UID
-}
-
-func newFakeMembers() *fakeMembers {
-	return &fakeMembers{volumes: map[string]api.Report{}, running: map[string]*fakeMember{}, hung: map[string]bool{}, changed: make(chan struct{})}
-}
-
-func (w *fakeMembers) change(edit func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	edit()
-	close(w.changed)
-	w.changed = make(chan struct{})
-}
-
-func (w *fakeMembers) connect(pod *corev1.Pod, _ *pki.Authority) agentClient {
-	m := &fakeMember{fakeMembers: w, name: pod.Name, volume: pod.Annotations["volume"], pod: pod.UID}
-	w.change(func() { w.running[m.name] = m })
-	return m
-}
-
-func (m *fakeMember) report() api.Report {
-	r := m.volumes[m.volume]
-	r.Pod, r.Volume, r.Phase = string(m.pod), m.volume, api.PhaseWaiting
-	if r.Assignment.Pod == r.Pod && r.HasData {
-		r.Phase, r.Ready = api.PhaseRunning, true
-	}
-	if r.Ready && r.Assignment.Role == api.Primary {
-		for _, name := range r.Assignment.Members {
-			if other := m.running[name]; other != nil && name != m.name && other.report().Ready {
-				r.Streaming = append(r.Streaming, name)
-			}
-		}
-		r.Ready = r.Assignment.SystemID != "" && r.Assignment.Quorum.MetBy(r.Streaming)
-	}
-	r.Settled = r.Ready
-	return r
-}
-
-func (m *fakeMember) Watch(ctx context.Context, seen func(api.Report)) error {
-	for last := (api.Report{}); ; {
-		m.mu.Lock()
-		report, changed := m.report(), m.changed
-		m.mu.Unlock()
-		if !reflect.DeepEqual(report, last) {
-			seen(report)
-		}
-		last = report
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-func (m *fakeMember) Send(ctx context.Context, order api.Order) (err error) {
-	m.mu.Lock()
-	hung := m.hung[m.name]
-	m.mu.Unlock()
-	if hung {
-		<-ctx.Done()
-		return ctx.Err()
-	}
-	m.change(func() {
-		r, a := m.volumes[m.volume], order.Assignment
-		if a.Precedes(r.Assignment) {
-			err = errors.New("the order is old")
-			return
-		}
-		r.Assignment, r.AccountVersion = a, order.Account.Version
-		m.password = cmp.Or(order.Account.Password, m.password)
-		switch {
-		case r.HasData:
-		case a.Role == api.Primary && a.SystemID == "" && order.Account.Password != "":
-			m.initialised++
-			r.HasData, r.SystemID = true, "system-"+m.volume
-		case a.Role == api.Standby && !a.Upstream.Down:
-			r.HasData, r.SystemID = true, a.SystemID
-		}
-		m.volumes[m.volume] = r
-	})
-	return err
-}
-
-func (m *fakeMember) Close() {}

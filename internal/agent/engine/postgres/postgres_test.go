@@ -36,7 +36,7 @@ func TestRender(t *testing.T) {
 	}
 	files, stamp := e.render(config)
 	settings, rules := files[len(files)-1].content, files[len(files)-2].content
-	for _, want := range []string{"shared_buffers = '512MB'\n", `'ANY 1 ("db-1", "db-2")'`, `host=\'fd00::1\'`, "primary_slot_name = 'dbwright_db_1'\n"} {
+	for _, want := range []string{"shared_buffers = '512MB'\n", "synchronous_standby_names = 'nobody'", `host=\'fd00::1\'`, "primary_slot_name = 'dbwright_db_1'\n"} {
 		if !strings.Contains(settings, want) {
 			t.Errorf("no %q in:\n%s", want, settings)
 		}
@@ -46,6 +46,9 @@ func TestRender(t *testing.T) {
 	}
 	if strings.Contains(rules, "clients") {
 		t.Errorf("clients are admitted:\n%s", rules)
+	}
+	if got := standbyNames(engine.Config{Role: api.Primary, Quorum: config.Quorum}); got != `ANY 1 ("db-1", "db-2")` {
+		t.Errorf("a primary waits for %s", got)
 	}
 	config.Files.ServerKey = "renewed"
 	if _, renewed := e.render(config); renewed == stamp {
@@ -79,6 +82,7 @@ func TestLog(t *testing.T) {
 		{"a panic outranks its effects", []string{own + `PANIC:  could not write to file "pg_wal/xlogtemp.42"`, own + "LOG:  startup process (PID 42) was terminated by signal 6: Aborted"}, `PANIC: could not write to file "pg_wal/xlogtemp"`, false},
 		{"a tool's first error", []string{"pg_basebackup: error: no route", "pg_basebackup: error: child died"}, "pg_basebackup: error: no route", false},
 		{"removed WAL", []string{own + removed}, strings.ReplaceAll(removed, "  ", " "), true},
+		{"a timeline that leads nowhere", []string{own + "LOG:  new timeline 4 is not a child of database system timeline 3"}, "postgres: exit status 1", true},
 		{"a client cannot claim that", []string{session + removed, "\t" + own + removed}, "postgres: exit status 1", false},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

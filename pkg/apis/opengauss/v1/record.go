@@ -56,6 +56,8 @@ type Election struct {
 	Target string `json:"target,omitempty"`
 	// Started is when the epoch was opened or, until then, when the handover began.
 	// +optional
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$`
 	Started metav1.MicroTime `json:"started,omitzero"`
 	// Repeats counts the failovers that came in quick succession before this one. The next backs off by it.
 	// +optional

@@ -1,0 +1,178 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine"
+)
+
+const markPosition = 100
+
+var fencedAt = api.Position{Epoch: 2, LSN: 50}
+
+// fakeEngine stands in for a database. Its data directory holds one file, with the system identifier.
+type fakeEngine struct {
+	mu      sync.Mutex
+	failure error // Of Initialize and Clone, after they have written.
+	state   engine.State
+	config  engine.Config
+	exited  chan struct{}
+	running bool
+	fills   int
+	calls   []string
+
+	slowMark, slowPromotion, frozen bool
+	// rewindFailure comes after the data has been changed if rewindTouches.
+	rewindFailure error
+	rewindTouches bool
+}
+
+func (e *fakeEngine) with(use func()) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	use()
+}
+
+func (e *fakeEngine) record(call string) { e.with(func() { e.calls = append(e.calls, call) }) }
+
+// stallIf waits for the end of ctx while a flag is set.
+func (e *fakeEngine) stallIf(ctx context.Context, flag *bool) error {
+	var slow bool
+	if e.with(func() { slow = *flag }); slow {
+		<-ctx.Done()
+	}
+	return ctx.Err()
+}
+
+func (e *fakeEngine) fill(dir string) (err error) {
+	e.with(func() { e.fills, err, e.state.Stranded = e.fills+1, e.failure, false })
+	return cmp.Or(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "id"), []byte("data"), 0o600), err)
+}
+
+func (e *fakeEngine) Initialize(_ context.Context, dir string, _ api.Account) error {
+	return e.fill(dir)
+}
+
+func (e *fakeEngine) Clone(_ context.Context, dir string, _ engine.Config) error {
+	e.record("clone")
+	return e.fill(dir)
+}
+
+func (e *fakeEngine) Rewind(_ context.Context, _ string, _ engine.Config, commit func() error) (err error) {
+	e.record("rewind")
+	var touches bool
+	if e.with(func() { err, touches = e.rewindFailure, e.rewindTouches }); err != nil && !touches {
+		return err
+	}
+	return cmp.Or(commit(), err)
+}
+
+func (e *fakeEngine) SystemID(dir string) (string, error) {
+	id, err := os.ReadFile(filepath.Join(dir, "id"))
+	return string(id), err
+}
+
+func (e *fakeEngine) Start(_ string, config engine.Config) (engine.Server, error) {
+	e.record(string(config.Role))
+	e.with(func() { e.config, e.exited, e.running = config, make(chan struct{}), true })
+	return e, nil
+}
+
+func (e *fakeEngine) Configure(config engine.Config) error {
+	e.with(func() { e.config = config })
+	return nil
+}
+
+func (e *fakeEngine) Observe(ctx context.Context) (state engine.State, _ error) {
+	e.with(func() { state = e.state })
+	state.Configured = true
+	return state, e.stallIf(ctx, &e.frozen)
+}
+
+func (e *fakeEngine) Fence(context.Context) (api.Position, error) { return fencedAt, nil }
+
+func (e *fakeEngine) Promote(ctx context.Context, _ int64) error {
+	e.record("promote")
+	return e.stallIf(ctx, &e.slowPromotion)
+}
+
+func (e *fakeEngine) Mark(ctx context.Context) (api.LSN, error) {
+	return markPosition, e.stallIf(ctx, &e.slowMark)
+}
+
+func (e *fakeEngine) Checkpoint(context.Context) error {
+	e.record("checkpoint")
+	return nil
+}
+
+func (e *fakeEngine) Ping(ctx context.Context) error                  { return e.stallIf(ctx, &e.frozen) }
+func (e *fakeEngine) Knock(context.Context)                           {}
+func (e *fakeEngine) History(context.Context) ([]api.Position, error) { return nil, nil }
+func (e *fakeEngine) SetAccount(context.Context, api.Account) error   { return nil }
+func (e *fakeEngine) Abort()                                          { e.exit("abort") }
+func (e *fakeEngine) Err() error                                      { return errors.New("crashed") }
+
+func (e *fakeEngine) RetainWAL(_ context.Context, needs []api.Need) ([]api.Need, error) {
+	return needs, nil
+}
+
+func (e *fakeEngine) Stop(_ context.Context, successor string) {
+	e.exit(strings.TrimSuffix("stop:"+successor, ":"))
+}
+
+func (e *fakeEngine) exit(call string) {
+	e.with(func() {
+		if e.running {
+			e.running, e.calls = false, append(e.calls, call)
+			close(e.exited)
+		}
+	})
+}
+
+func (e *fakeEngine) runs() (running bool) {
+	e.with(func() { running = e.running })
+	return running
+}
+
+func (e *fakeEngine) Exited() (exited <-chan struct{}) {
+	e.with(func() { exited = e.exited })
+	return exited
+}
+
+// fakePrimary stands in for the agent that a standby listens to.
+type fakePrimary struct {
+	mu sync.Mutex
+	// end is where its history leaves the epoch of fencedAt, and written where its log ends.
+	end, written api.LSN
+	silent       bool
+	refusal      error
+}
+
+func (p *fakePrimary) with(use func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	use()
+}
+
+func (p *fakePrimary) Listen(ctx context.Context, call api.Call) (beat api.Heartbeat, err error) {
+	var silent bool
+	p.with(func() {
+		beat = api.Heartbeat{Promoted: true, History: []api.Position{{Epoch: fencedAt.Epoch, LSN: p.end}}, End: p.written}
+		silent, err = p.silent, p.refusal
+	})
+	if silent {
+		<-ctx.Done()
+	} else if call.Patient {
+		sleep(ctx, timeout/checksPerTimeout)
+	}
+	return beat, cmp.Or(err, ctx.Err())
+}
+
+func (p *fakePrimary) Close() {}

@@ -1,0 +1,127 @@
+package agent
+
+import (
+	"context"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine"
+)
+
+func witnessed(o *api.Order) { o.Witnesses = 1 }
+
+// heard reports whether a standby's call gets a heartbeat that it could follow.
+func (f *fixture) heard(epoch int64) bool {
+	ctx, cancel := context.WithTimeout(f.t.Context(), timeout)
+	defer cancel()
+	beat, err := f.answer(ctx, api.Call{Member: "m1", Epoch: epoch})
+	return err == nil && beat.Promoted
+}
+
+func TestPromotion(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.send(api.Standby, nil)
+		f.send(api.Fenced, inEpoch(3))
+		f.calls()
+		r := f.send(api.Primary, inEpoch(3))
+		f.expect(f.calls() == "promote" && f.config().Quorum.Acks == 1 && !f.config().AdmitClients && !r.Ready, "it is promoted in place, closed")
+		f.expect(f.heard(3) && !f.heard(2), "it is heard in its own epoch alone")
+		f.expect(f.observe(flushedBy("m1", markPosition)).Ready, "it opens once the quorum has its write")
+		f.boot("pod")
+		f.after(time.Second)
+		f.expect(f.calls() == "stop primary", "a restart resumes the role")
+	})
+}
+
+func TestInterruptedPromotionNeedsANewEpoch(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.send(api.Standby, nil)
+		f.send(api.Fenced, inEpoch(3))
+		f.engine.with(func() { f.engine.slowPromotion = true })
+		f.send(api.Primary, inEpoch(3))
+		f.boot("pod")
+		f.expect(f.after(time.Minute).Fault == api.FaultInterrupted && !f.engine.runs(), "it stays down")
+		r := f.send(api.Fenced, inEpoch(4))
+		f.expect(r.Fault == "" && r.Position == fencedAt, "it can be fenced again")
+	})
+	scenario(t, func(f *fixture) {
+		f.send(api.Standby, nil)
+		f.expect(f.send(api.Primary, inEpoch(3)).Fault == api.FaultInterrupted, "a member that was not fenced is not promoted")
+	})
+}
+
+func TestFencedPrimaryRestartsAsAStandby(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.lead(nil)
+		f.calls()
+		r := f.send(api.Fenced, inEpoch(3))
+		f.expect(f.calls() == "abort standby" && r.Position == fencedAt && !r.Ready && !f.heard(2), "it is stopped with no word to its clients")
+	})
+}
+
+func TestHandover(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.lead(nil)
+		f.calls()
+		r := f.send(api.Primary, func(o *api.Order) { o.Revision, o.Successor = 3, "m1" })
+		f.expect(f.calls() == "checkpoint stop:m1" && r.Fault == api.FaultStopped, "it stops cleanly")
+		f.after(time.Minute)
+		f.expect(!f.engine.runs(), "it stays down")
+		r = f.send(api.Primary, func(o *api.Order) { o.Revision = 4 })
+		f.expect(r.Ready && r.Fault == "", "it serves again if the handover is abandoned")
+	})
+}
+
+func TestPrimaryThatNobodyVouchesForDropsItsClients(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.lead(witnessed)
+		f.heard(2)
+		r := f.after(timeout * 3 / 2)
+		f.expect(r.Alone && r.Ready && len(r.Streaming) == 0, "it misses a standby sooner than its server does")
+		for range 10 {
+			check(t, f.acceptReassurance(2))
+			r = f.after(timeout)
+		}
+		f.calls()
+		f.expect(r.Ready, "the controller's word keeps it serving")
+		check(t, f.acceptReassurance(1))
+		r = f.after(timeout * 3 / 2)
+		f.expect(f.calls() == "abort primary" && !r.Ready && !f.config().AdmitClients, "without that it restarts, closed")
+		f.heard(2)
+		f.expect(f.after(timeout*3/4).Ready, "it opens when it is heard again")
+	})
+	scenario(t, func(f *fixture) {
+		f.lead(nil)
+		f.observe(engine.State{})
+		r := f.after(10 * time.Minute)
+		f.expect(r.Ready && !r.Alone, "one that cannot be replaced needs no witness")
+	})
+}
+
+func TestHeartbeatNeedsAServerThatAnswers(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.lead(nil)
+		f.engine.with(func() { f.engine.frozen = true })
+		f.expect(!f.heard(2), "there is none")
+	})
+}
+
+func TestDiskFaults(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.lead(nil)
+		probe := f.volume.path(probeFile)
+		check(t, os.RemoveAll(probe))
+		check(t, os.Mkdir(probe, 0o700)) // Now no write succeeds.
+		f.expect(f.after(5*timeout).Fault == "" && f.heard(2), "a short stall is borne")
+		f.expect(f.after(10*timeout).Fault == api.FaultDiskStalled && !f.heard(2), "a long one is reported, to standbys too")
+		check(t, os.Remove(probe))
+		f.expect(f.after(5*timeout).Fault == "", "the report ends with it")
+
+		f.free.Store(minRoom - 1)
+		f.expect(f.after(timeout).Full, "a full volume is told apart")
+		check(t, os.RemoveAll(f.volume.path(api.DataDir)))
+		f.expect(f.after(5*timeout).Fault == api.FaultDataLost && !f.engine.runs(), "and so is one whose data has gone")
+	})
+}

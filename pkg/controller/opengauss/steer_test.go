@@ -1,0 +1,181 @@
+package opengauss
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/dbwright/dbwright/internal/naming"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+func (f *fixture) lose(name string, lost bool) {
+	f.members.change(func() { f.members.lost[name] = lost })
+}
+
+func (f *fixture) patchPod(name, patch string) {
+	must(f.User.Kube.CoreV1().Pods(namespace).Patch(f.t.Context(), name, types.MergePatchType, []byte(patch), asUser))
+}
+
+// expectPrimary checks the record, and that the Service leads to that member alone.
+func (f *fixture) expectPrimary(name string, epoch int64) {
+	f.t.Helper()
+	var labelled []string
+	for _, pod := range must(f.User.Kube.CoreV1().Pods(namespace).List(f.t.Context(), metav1.ListOptions{LabelSelector: naming.RoleLabel + "=primary"})).Items {
+		labelled = append(labelled, pod.Name)
+	}
+	if og := f.get("demo"); og.Status.Primary != name || og.Status.Replication.Epoch != epoch || recordOf(og).Electing() || !slices.Equal(labelled, []string{name}) {
+		f.t.Fatalf("%v have the label and the record is %+v; want %s in epoch %d", labelled, recordOf(og), name, epoch)
+	}
+}
+
+func (f *fixture) expectDeletions(want string) {
+	f.t.Helper()
+	deletions := slices.DeleteFunc(f.Writes(), func(w string) bool { return !strings.HasPrefix(w, "delete") })
+	if got := strings.ReplaceAll(strings.Join(slices.Compact(deletions), " "), "delete ", ""); got != want {
+		f.t.Errorf("the deletions were %q, want %q", got, want)
+	}
+}
+
+func TestReplicaThatDoesNotLeadFailsOver(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		f.stop()
+		f.stop = f.start(nil)
+		f.settle()
+		f.events()
+		f.lose("demo-0", true)
+		synctest.Wait() // No time passes.
+		f.expectPrimary("demo-1", 2)
+		f.expectWrites("patch pods/demo-0", "patch pods/demo-1", writeStatus, writeStatus, writeStatus)
+		f.expect("demo", v1.ConditionReady, "False FailingOver")
+		if events := f.events(); !slices.Equal(events, []string{"Warning FailedOver demo-1 took over from demo-0 in 0s (epoch 2), because the primary fell silent"}) {
+			t.Errorf("events: %q", events)
+		}
+	})
+}
+
+func TestFailoverEndsWhicheverWriteFails(t *testing.T) {
+	for n := 1; n <= 6; n++ {
+		for _, lands := range []bool{false, true} {
+			t.Run(fmt.Sprint(n, lands), func(t *testing.T) {
+				t.Parallel()
+				scenario(t, func(f *fixture) {
+					f.settled("")
+					defer f.start(nil)()
+					f.FailWrite(n, lands)
+					f.lose("demo-0", true)
+					synctest.Wait()
+					f.restart()
+					f.settle()
+					f.lose("demo-0", false)
+					f.settle()
+					f.expectPrimary("demo-1", 2)
+					f.expect("demo", v1.ConditionReady, "True")
+					f.expect("demo", v1.ConditionFailoverReady, "True")
+				})
+			})
+		}
+	}
+}
+
+func TestFailoverNeedsNoFreshCache(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		defer f.Freeze()()
+		f.edit("metadata: {labels: {touched: since}}")
+		f.patchPod("demo-1", `{"metadata":{"labels":{"touched":"since"}}}`)
+		f.lose("demo-0", true)
+		f.elapse()
+		f.expectPrimary("demo-1", 2)
+	})
+}
+
+func TestOnlyThePrimaryOfTheLiveRecordIsReassured(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		count := func() (n int) {
+			f.elapse()
+			f.members.change(func() { n, f.members.reassurances = f.members.reassurances, 0 })
+			return n
+		}
+		f.lose("demo-1", true)
+		f.lose("demo-2", true)
+		if n := count(); n < 20 || n > 50 {
+			t.Errorf("%d reassurances in 20 s", n)
+		}
+		defer f.Freeze()()
+		f.members.change(func() { f.members.hung["demo-0"] = true })
+		f.edit("status: {replication: {epoch: 2, election: {phase: Fencing}}}")
+		if n := count(); n > 0 {
+			t.Errorf("%d reassurances for a deposed primary", n)
+		}
+	})
+}
+
+func TestCordonMovesThePrimary(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		f.patchPod("demo-0", `{"spec":{"nodeName":"old"}}`)
+		f.settle()
+		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "old"}, Spec: corev1.NodeSpec{Unschedulable: true}}
+		must(f.User.Kube.CoreV1().Nodes().Create(t.Context(), node, metav1.CreateOptions{}))
+		time.Sleep(time.Second)
+		synctest.Wait()
+		f.expectPrimary("demo-1", 2)
+	})
+}
+
+func TestRollingUpdate(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		f.edit("spec: {image: newer}")
+		f.settle()
+		f.expectDeletions("pods/demo-2 pods/demo-1 pods/demo-0")
+		f.expectPrimary("demo-1", 2)
+		f.expect("demo", v1.ConditionPodsCurrent, "True")
+	})
+}
+
+func TestUpdateWaitsForAllButStuckPods(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		f.patchPod("demo-2", `{"status":{"containerStatuses":null}}`)
+		f.patchPod("demo-1", `{"status":{"containerStatuses":[{"name":"database","restartCount":1,"state":{"waiting":{"reason":"CrashLoopBackOff"}}}]}}`)
+		f.edit("spec: {image: newer}")
+		f.settle()
+		f.expectDeletions("pods/demo-2")
+		f.expect("demo", v1.ConditionPodsCurrent, "False Updating: made from an earlier spec: demo-0, demo-1; waiting for demo-1 to be ready")
+	})
+}
+
+func TestReplacementHappensOnce(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		claim := f.claims()[2]
+		claim.Finalizers = []string{"kubernetes.io/pvc-protection"}
+		claims := f.User.Kube.CoreV1().PersistentVolumeClaims(namespace)
+		must(claims.Update(t.Context(), &claim, metav1.UpdateOptions{}))
+		f.lose("demo-2", true)
+		f.settle()
+		f.expect("demo", v1.ConditionReady, "dbwright.io/replace=demo-2@1")
+		f.expectDeletions("")
+
+		f.edit(`metadata: {annotations: {dbwright.io/replace: " Demo-2@1"}}`)
+		f.elapse()
+		f.expectDeletions("persistentvolumeclaims/data-demo-2 pods/demo-2")
+		must(claims.Patch(t.Context(), claim.Name, types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`), asUser))
+		f.lose("demo-2", false)
+		f.restart()
+		f.settle()
+		f.expectDeletions("")
+		f.expect("demo", v1.ConditionReady, "True")
+	})
+}

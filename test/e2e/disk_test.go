@@ -1,0 +1,58 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	h "github.com/dbwright/dbwright/test/harness"
+)
+
+func TestHungDisk(t *testing.T) {
+	ns := parallel(t)
+	ns.Start("storageClassName: bounded", "failover: {diskTimeout: 8s}")
+	ns.AwaitWhole()
+	writers := ns.Load(1)
+	resume := h.Fault(t, "hang-disk", ns.Field("pvc/data-demo-0", "{.spec.volumeName}"))
+	ns.AwaitEvent("FailedOver", "took over from demo-0")
+	ns.AwaitEvent("FailedOver", "because the primary's disk stalled")
+	h.AwaitCommits(t, writers)
+	resume()
+	ns.AwaitWhole()
+	expectNoLoss(t, ns, writers)
+}
+
+func TestFullDisksAreCuredByAResize(t *testing.T) {
+	ns := parallel(t)
+	ns.Start("storageClassName: bounded", withStorage("300Mi"))
+	ns.Write(createRow)
+	ns.AwaitWhole()
+	// Standbys hold what the primary does, so they are about as full.
+	for _, standby := range members[1:] {
+		ns.Shell(standby, "head -c $(($(df --output=avail -B1 $PGDATA | tail -1) - 50000000)) /dev/zero >/var/lib/dbwright/ballast")
+	}
+	ns.Shell("demo-0", "cat /dev/zero >/var/lib/dbwright/ballast; true")
+	h.Eventually(t, func() error {
+		_, err := ns.Admin("demo-0", "SELECT pg_logical_emit_message(true, 'test', ''), pg_switch_wal()")
+		return h.Lacks("a write", fmt.Sprint(err), "No space left on device")
+	})
+	ns.AwaitCondition(v1.ConditionReady, "False NoPrimary", "every volume is full", "No space left on device")
+	equal(t, "the epoch", fmt.Sprint(ns.Epoch()), "1")
+
+	ns.Change(withStorage("600Mi"))
+	ns.AwaitWhole()
+	ns.Write("UPDATE t SET v = v")
+	ns.AwaitQuery(h.Standbys, selectRow, "kept")
+}
+
+func TestResizeAtMountAndUpdateInOneEdit(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(1), "storageClassName: offline")
+	ns.Change("{" + withStorage("2Gi") + ", pod: {labels: {edit: second}}}")
+	ns.AwaitField("pvc", capacities, "2Gi 2Gi")
+	ns.AwaitCondition(v1.ConditionPodsCurrent, "True")
+	ns.AwaitCondition(v1.ConditionStorageReady, "True")
+	ns.AwaitWhole()
+}
