@@ -2604,19 +2604,11 @@ spec:
                       description: Action is switchover, force-promote or replace.
                       maxLength: 4096
                       type: string
-                    discard:
-                      description: Discard holds the UIDs of the pod and the claim
-                        that an accepted replace applies to.
-                      items:
-                        description: |-
-                          UID is a type that holds unique ID values, including UUIDs.  Because we
-                          don't ONLY use UUIDs, this is an alias to string.  Being a type captures
-                          intent and helps make sure that UIDs and names do not get conflated.
-                        maxLength: 4096
-                        type: string
-                      maxItems: 256
-                      type: array
-                      x-kubernetes-list-type: atomic
+                    claim:
+                      description: Claim is the UID of the claim that an accepted
+                        replace discards, so that its successor is left alone.
+                      maxLength: 4096
+                      type: string
                     message:
                       description: Message says what was begun, or why nothing was.
                       maxLength: 4096

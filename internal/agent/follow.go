@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"time"
 
@@ -114,7 +113,7 @@ func (l *life) keepUp(ctx context.Context, order api.Order, receiving bool, beat
 		}
 	}
 	_, err := l.server.RetainWAL(ctx, needs)
-	return errors.Join(err, os.RemoveAll(l.volume.path(supersededDir)))
+	return errors.Join(err, l.volume.dropSuperseded())
 }
 
 // others returns a need for every other member, with no position.

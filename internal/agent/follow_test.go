@@ -135,6 +135,19 @@ func TestDataIsKeptWhenItIsThePrimaryThatFails(t *testing.T) {
 	})
 }
 
+func TestKeptDataCountsAgainIfThePrimaryIsLostMidClone(t *testing.T) {
+	for reclone, want := range map[api.Reclone]api.Position{api.RecloneKeep: fencedAt, api.RecloneErase: {}} {
+		scenario(t, func(f *fixture) {
+			f.diverge()
+			f.engine.with(func() { f.engine.failure, f.engine.rewindFailure = errors.New("cut off"), errors.New("no WAL") })
+			f.send(api.Standby, allowing(reclone))
+			f.after(time.Minute)
+			f.boot("pod")
+			f.expect(f.send(api.Fenced, inEpoch(4)).Position == want, "it tells a position only if the old data is whole")
+		})
+	}
+}
+
 func TestRewoundDataIsOfNoUseToAnotherEpoch(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.diverge()
@@ -142,10 +155,13 @@ func TestRewoundDataIsOfNoUseToAnotherEpoch(t *testing.T) {
 		f.send(api.Standby, allowing(api.RecloneErase))
 		f.engine.with(func() { f.engine.rewindFailure, f.engine.frozen = nil, true }) // It never becomes consistent.
 		f.after(5 * time.Second)
-		r := f.send(api.Fenced, inEpoch(4))
+		f.send(api.Fenced, inEpoch(4))
 		f.boot("pod")
 		f.engine.with(func() { f.engine.frozen = false })
-		f.expect(f.after(time.Minute).Position == api.Position{} && r.SystemID == "data", "it tells no position")
+		r := f.after(time.Minute)
+		f.expect(r.Position == api.Position{} && r.SystemID == "" && r.HasData, "it tells no position")
+		f.send(api.Standby, func(o *api.Order) { o.Epoch, o.Reclone = 4, api.RecloneKeep })
+		f.expect(f.engine.fills == 2, "it is cloned again")
 	})
 }
 

@@ -44,7 +44,7 @@ func (s *supervisor) rejoin(ctx context.Context, held orders, cause error) error
 		return errWaiting
 	}
 	slog.Warn("This standby cannot follow the primary; cloning again", "cause", cause, "oldData", held.Reclone)
-	return s.volume.setAside()
+	return s.volume.setAside(!errors.Is(cause, errUnusable) && !s.volume.lineage().Partial)
 }
 
 func (s *supervisor) rewind(ctx context.Context, order api.Order) error {

@@ -48,6 +48,9 @@ type life struct {
 // serve runs the server until it exits, ctx ends, or it cannot go on in its role or with its data.
 func (s *supervisor) serve(ctx context.Context, held orders, systemID string) error {
 	s.enter(held, api.PhaseStarting)
+	if err := s.volume.disown(); err != nil {
+		return err
+	}
 	config, err := s.config(held.Order, false)
 	if err != nil {
 		return err

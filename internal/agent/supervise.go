@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
@@ -98,6 +97,7 @@ func (s *supervisor) advance(ctx context.Context, held orders) error {
 		s.blame(held.Order, api.FaultStopped)
 		return errWaiting
 	case data.Partial && (data.Epoch != held.Epoch || s.failures == stuckAfter):
+		s.report.update(func(r *api.Report) { r.SystemID = "" }) // No election need wait for it.
 		return s.rejoin(ctx, held, errUnusable)
 	default:
 		return s.serve(ctx, held, systemID)
@@ -109,6 +109,8 @@ func (s *supervisor) obtain(ctx context.Context, held orders) error {
 	switch {
 	case held.Role == api.Standby:
 		return s.clone(ctx, held)
+	case held.Role == api.Fenced && s.volume.lineage().Kept:
+		return s.volume.restore() // The primary was lost before its clone was done, and this may replace it.
 	case held.Role == api.Fenced:
 		return errWaiting
 	case held.SystemID != "":
@@ -129,7 +131,7 @@ func (s *supervisor) clone(ctx context.Context, held orders) error {
 	}
 	s.enter(held, api.PhaseCloning)
 	if held.Reclone == api.RecloneErase && (s.failures > 0 || !s.volume.roomy()) {
-		if err := os.RemoveAll(s.volume.path(supersededDir)); err != nil {
+		if err := s.volume.dropSuperseded(); err != nil {
 			return err
 		}
 	}
@@ -148,7 +150,7 @@ func (s *supervisor) clone(ctx context.Context, held orders) error {
 func (s *supervisor) fill(ctx context.Context, held orders, wanted func(orders) bool, write func(context.Context, string) error) error {
 	ctx, cancel := s.while(ctx, func(now orders) bool { return sameTerm(now.Order, held.Order) && wanted(now) })
 	defer cancel()
-	if err := s.volume.setLineage(lineage{Epoch: held.Epoch}); err != nil {
+	if err := s.volume.setLineage(lineage{Epoch: held.Epoch, Kept: s.volume.lineage().Kept}); err != nil {
 		return err
 	}
 	err := s.volume.fill(func(dir string) error { return write(ctx, dir) })

@@ -45,6 +45,8 @@ type lineage struct {
 	Epoch int64 `json:"epoch,omitempty"`
 	// Partial means that a rewind has left the data unusable until it has caught up with that primary.
 	Partial bool `json:"partial,omitempty"`
+	// Kept means that the superseded data is whole, and that no other has acknowledged anything since.
+	Kept bool `json:"kept,omitempty"`
 }
 
 // volume is a member's claim, locked for as long as it is open.
@@ -179,9 +181,34 @@ func (v *volume) fill(write func(dir string) error) error {
 }
 
 // setAside renames the data directory, so that an interruption leaves either all of it or none.
-func (v *volume) setAside() error {
-	if err := os.RemoveAll(v.path(supersededDir)); err != nil {
+func (v *volume) setAside(whole bool) error {
+	if err := v.dropSuperseded(); err != nil {
 		return err
 	}
-	return durable.Rename(v.path(api.DataDir), v.path(supersededDir))
+	if err := durable.Rename(v.path(api.DataDir), v.path(supersededDir)); err != nil {
+		return err
+	}
+	return v.setLineage(lineage{Kept: whole})
+}
+
+// restore undoes setAside.
+func (v *volume) restore() error {
+	if err := v.setLineage(lineage{}); err != nil {
+		return err
+	}
+	return durable.Rename(v.path(supersededDir), v.path(api.DataDir))
+}
+
+// disown gives up the superseded data as something to go back to.
+func (v *volume) disown() error {
+	l := v.lineage()
+	l.Kept = false
+	return v.setLineage(l)
+}
+
+func (v *volume) dropSuperseded() error {
+	if err := v.disown(); err != nil {
+		return err
+	}
+	return os.RemoveAll(v.path(supersededDir))
 }

@@ -21,8 +21,8 @@ type Member struct {
 	Name string
 	// MayHoldData is true if its claim has a volume.
 	MayHoldData bool
-	// Objects identifies its pod and its claim.
-	Objects []types.UID
+	// Claim identifies its claim, if it has one.
+	Claim types.UID
 	// Report is nil unless its agent is connected.
 	Report *api.Report
 

@@ -27,7 +27,7 @@ func fresh(standbys int, durability v1.Durability) *Cluster {
 		m := Member{Name: fmt.Sprint("m", i)}
 		if i <= standbys {
 			m.MayHoldData, m.Report = true, &api.Report{}
-			m.Address, m.Objects = fmt.Sprint("10.0.0.", i), []types.UID{types.UID("pod-" + m.Name), types.UID("claim-" + m.Name)}
+			m.Address, m.Claim = fmt.Sprint("10.0.0.", i), types.UID("claim-"+m.Name)
 		}
 		c.Members = append(c.Members, m)
 	}
@@ -137,7 +137,7 @@ func (c *Cluster) asking(action v1.Action, value string) *Cluster {
 // replacing gives the record an accepted request, from epoch 5, to replace a member.
 func (c *Cluster) replacing(ordinal int) *Cluster {
 	m := c.Members[ordinal]
-	c.Record.Requests = append(c.Record.Requests, v1.Request{Action: v1.ActionReplace, Value: m.Name + "@5", Outcome: v1.OutcomeAccepted, Discard: m.Objects})
+	c.Record.Requests = append(c.Record.Requests, v1.Request{Action: v1.ActionReplace, Value: m.Name + "@5", Outcome: v1.OutcomeAccepted, Claim: m.Claim})
 	return c.asking(v1.ActionReplace, m.Name+"@5")
 }
 
@@ -186,7 +186,7 @@ func next(t *testing.T, c Cluster) string {
 	parts := []string{fmt.Sprintf("%d.%d primary=%s %s %s target=%s repeats=%d guaranteed=%v ordered=%v",
 		r.Epoch, r.Revision, r.Primary, e.Phase, e.Cause, e.Target, e.Repeats, r.Guaranteed, r.Ordered)}
 	for _, request := range r.Requests {
-		parts = append(parts, fmt.Sprintf("%s: %s %v", request.Outcome, request.Message, request.Discard))
+		parts = append(parts, fmt.Sprintf("%s: %s %v", request.Outcome, request.Message, request.Claim))
 	}
 	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 }

@@ -38,16 +38,9 @@ func (r Record) votes(member string) bool {
 	return member == r.Primary || slices.Contains(r.Guaranteed.Standbys, member)
 }
 
-// condemns reports whether an accepted request to replace a member applies to its pod or claim.
+// condemns reports whether an accepted request to replace a member applies to its present claim.
 func (r Record) condemns(m Member) bool {
-	for _, request := range r.Requests {
-		for _, uid := range request.Discard {
-			if slices.Contains(m.Objects, uid) {
-				return true
-			}
-		}
-	}
-	return false
+	return m.Claim != "" && slices.ContainsFunc(r.Requests, func(request v1.Request) bool { return request.Claim == m.Claim })
 }
 
 // Next returns the record to store, which is the current one if nothing should change. While there is

@@ -66,7 +66,7 @@ func (c Cluster) grant(request *v1.Request) (Record, error) {
 		if err := c.refuseReplace(m); err != nil {
 			return Record{}, err
 		}
-		request.Message, request.Discard = "discarding the pod and claim of "+m.Name, m.Objects
+		request.Message, request.Claim = "discarding the pod and claim of "+m.Name, m.Claim
 		return c.Record, nil
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"testing"
 
-	"k8s.io/apimachinery/pkg/types"
 	"pgregory.net/rapid"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
@@ -48,14 +47,14 @@ func TestForceRequest(t *testing.T) {
 func TestReplaceRequest(t *testing.T) {
 	const action = v1.ActionReplace
 	check(t, next, []decision{
-		{"it names the objects", serving(2, required).away(2).asking(action, "m2@5"), "Accepted: discarding the pod and claim of m2 [pod-m2 claim-m2]"},
-		{"not the primary's", serving(2, required).asking(action, "m0@5"), "Refused: m0 is the primary []"},
+		{"it names the claim", serving(2, required).away(2).asking(action, "m2@5"), "Accepted: discarding the pod and claim of m2 claim-m2"},
+		{"not the primary's", serving(2, required).asking(action, "m0@5"), "Refused: m0 is the primary"},
 		{"nor any without a primary", serving(2, required).away(0).asking(action, "m2@5"), "Refused: there is no working primary"},
 	})
 	check(t, func(_ *testing.T, c Cluster) string { return fmt.Sprint(c.Discards(c.Members[2])) }, []decision{
 		{"it is carried out", serving(2, required).replacing(2), "true"},
 		{"on that member alone", serving(2, required).replacing(1), "false"},
-		{"once", serving(2, required).replacing(2).with(func(c *Cluster) { c.Members[2].Objects = []types.UID{"new"} }), "false"},
+		{"once", serving(2, required).replacing(2).with(func(c *Cluster) { c.Members[2].Claim = "new" }), "false"},
 		{"not in an election", electing(2, required).replacing(2), "false"},
 		{"but after it", serving(2, required).replacing(2).with(func(c *Cluster) { c.Record.Epoch++; c.reporting(0, holding(api.Primary, 6)) }), "true"},
 	})
@@ -94,7 +93,7 @@ func TestJunkIsRefusedAndChangesNothing(t *testing.T) {
 		value := junk.Filter(func(s string) bool { return !wellFormed.MatchString(s) }).Draw(t, "value")
 		c := serving(2, required).silent(1).asking(actions.Draw(t, "action"), value)
 		got, err := c.Next()
-		if err != nil || len(got.Requests) != 1 || got.Requests[0].Outcome != v1.OutcomeRefused || got.Requests[0].Message == "" || got.Requests[0].Discard != nil {
+		if err != nil || len(got.Requests) != 1 || got.Requests[0].Outcome != v1.OutcomeRefused || got.Requests[0].Message == "" || got.Requests[0].Claim != "" {
 			t.Fatalf("got %+v and %v", got.Requests, err)
 		}
 		if got.Requests = nil; !reflect.DeepEqual(got, c.Record) {

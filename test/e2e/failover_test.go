@@ -81,7 +81,7 @@ func TestCutOffPrimaryDropsItsClients(t *testing.T) {
 	ns.Start()
 	ns.Write(createRow)
 	ns.AwaitWhole()
-	old := ns.URI(ns.Field("pod/demo-0", "{.status.podIP}"))
+	old := ns.URI("demo-0.demo-members")
 	writers, loyal := ns.Load(1), load.Start(old, 1)
 	defer loyal.Stop()
 	h.AwaitCommits(t, loyal)
@@ -199,5 +199,5 @@ func TestOutageOfTheAPIServerMovesNoPrimary(t *testing.T) {
 	ns.AwaitControllers()
 	expectNoLoss(t, ns, writers)
 	equal(t, "the epoch", fmt.Sprint(ns.Epoch()), "1")
-	neverLogged(t, ns, "demo-0", "shutdown request")
+	neverLogged(t, ns, "demo-0", "immediate shutdown")
 }

@@ -84,7 +84,7 @@ func (ns *Namespace) Leader() (pod, node string) {
 func (ns *Namespace) AwaitControllers() {
 	ns.t.Helper()
 	Eventually(ns.t, func() error {
-		d, err := ns.Kube.AppsV1().Deployments(System).Get(ns.t.Context(), "dbwright", metav1.GetOptions{})
+		d, err := ns.Kube.AppsV1().Deployments(System).Get(context.Background(), "dbwright", metav1.GetOptions{})
 		if err == nil && d.Status.ReadyReplicas != *d.Spec.Replicas {
 			err = fmt.Errorf("%d of %d controllers are ready", d.Status.ReadyReplicas, *d.Spec.Replicas)
 		}

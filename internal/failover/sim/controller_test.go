@@ -31,7 +31,6 @@ type controller struct {
 	refusal error
 
 	members [places]failover.Member
-	uids    [places][2]types.UID
 }
 
 const (
@@ -100,11 +99,10 @@ func (w *world) refreshReports(c *controller) (news bool) {
 func (w *world) observe(c *controller) failover.Cluster {
 	for i, m := range w.members {
 		o := &c.objects[i]
-		c.uids[i] = [2]types.UID{types.UID(o.pod), types.UID(o.claim)}
 		c.members[i] = failover.Member{
 			Name: m.name, MayHoldData: o.claim != "", Address: o.pod, Route: o.route, PodReady: o.ready,
 			Leaving: o.leaving, Cordoned: o.cordoned, Outdated: o.pod != "" && o.template != c.resource.template,
-			Objects: slices.DeleteFunc(c.uids[i][:], func(uid types.UID) bool { return uid == "" }),
+			Claim: types.UID(o.claim),
 		}
 		// It finds an agent through its cache of pods.
 		if s := c.reports[i]; s != nil && s.Pod == o.pod {
@@ -156,9 +154,6 @@ func (w *world) decide(c *controller) (_ failover.Cluster, stored bool) {
 		}
 		// The record may share memory with the view, as it cannot once it has been through the API server.
 		next.Requests = slices.Clone(next.Requests)
-		for i := range next.Requests {
-			next.Requests[i].Discard = slices.Clone(next.Requests[i].Discard)
-		}
 		w.edit(func(r *resource) { r.record = next })
 		if w.tracing {
 			w.tracef("controller %d stores %s", c.party-places, describe(next))

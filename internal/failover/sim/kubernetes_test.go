@@ -84,7 +84,7 @@ func (w *world) withdraw() {
 // discarded reports whether an accepted request has condemned a member's claim.
 func (w *world) discarded(m *member) bool {
 	return slices.ContainsFunc(w.resource.record.Requests, func(r v1.Request) bool {
-		return slices.Contains(r.Discard, types.UID(m.id))
+		return r.Claim == types.UID(m.id)
 	})
 }
 

@@ -74,11 +74,11 @@ func (p *pass) find(name string) member {
 	m, names := member{Member: failover.Member{Name: name}}, p.model.Names
 	if claim := p.claims.Cached(names.Namespace, names.Claim(name)); claim != nil && p.keeper.Owns(claim) {
 		unused := p.og.Status.Replication.Epoch == 0 && claim.Annotations[naming.UnusedAnnotation] == string(p.og.UID)
-		m.claim, m.MayHoldData, m.Objects = claim, volumes.MayHoldData(claim) && !unused, append(m.Objects, claim.UID)
+		m.claim, m.MayHoldData, m.Claim = claim, volumes.MayHoldData(claim) && !unused, claim.UID
 	}
 	// A pod of an earlier resource of this name, or a lookalike, is neither counted nor dialled.
 	if pod := p.pods.Cached(names.Namespace, name); pod != nil && p.set != nil && metav1.IsControlledBy(pod, p.set) {
-		m.pod, m.Address, m.Objects = pod, pod.Status.PodIP, append(m.Objects, pod.UID)
+		m.pod, m.Address = pod, pod.Status.PodIP
 		m.Route, m.PodReady = api.Role(pod.Labels[naming.RoleLabel]), pods.Ready(pod)
 		m.Leaving, m.Cordoned = pod.DeletionTimestamp != nil, p.cordons.Has(pod.Spec.NodeName)
 		m.Outdated = p.set.Status.ObservedGeneration == p.set.Generation && pod.Labels[appsv1.StatefulSetRevisionLabel] != p.set.Status.UpdateRevision

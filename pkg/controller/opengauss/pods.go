@@ -3,12 +3,10 @@ package opengauss
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/kube/status"
-	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 )
 
 const reasonUpdating = "Updating"
@@ -53,22 +51,21 @@ func (p *pass) update(ctx context.Context) error {
 // discard carries out an accepted request to replace a member. It is the only way in which a pod is
 // deleted without its node's word.
 func (p *pass) discard(ctx context.Context, m member) error {
-	if p.cluster.Discards(m.Member) && m.claim != nil && p.condemned(m) {
-		if err := p.claims.Delete(ctx, m.claim); err != nil {
+	switch {
+	case !p.cluster.Discards(m.Member):
+		return nil
+	case m.claim.DeletionTimestamp == nil:
+		// The claim goes first, or the next pod would mount it. An old cache may show a request that has
+		// since been withdrawn.
+		if err := p.confirmRecord(ctx); err != nil {
 			return err
 		}
-	}
-	// The claim goes first, or the next pod would mount it. It does not end while any pod holds it.
-	switch {
-	case m.pod == nil || m.claim == nil || m.claim.DeletionTimestamp == nil || !p.condemned(m):
+		return p.claims.Delete(ctx, m.claim)
+	case m.pod == nil:
 		return nil
 	case m.Report == nil:
 		return p.pods.DeleteNow(ctx, m.pod)
 	default:
 		return p.pods.Delete(ctx, m.pod)
 	}
-}
-
-func (p *pass) condemned(m member) bool {
-	return slices.ContainsFunc(p.cluster.Record.Requests, func(r v1.Request) bool { return slices.Contains(r.Discard, m.claim.UID) })
 }

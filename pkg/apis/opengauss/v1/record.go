@@ -139,8 +139,7 @@ type Request struct {
 	// Message says what was begun, or why nothing was.
 	// +optional
 	Message string `json:"message,omitempty"`
-	// Discard holds the UIDs of the pod and the claim that an accepted replace applies to.
+	// Claim is the UID of the claim that an accepted replace discards, so that its successor is left alone.
 	// +optional
-	// +listType=atomic
-	Discard []types.UID `json:"discard,omitempty"`
+	Claim types.UID `json:"claim,omitempty"`
 }
