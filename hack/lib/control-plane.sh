@@ -55,6 +55,10 @@ start_api_clients() {
 
 kill_api() { kill_daemon kube-apiserver; }
 
+# The API server takes requests while its store is frozen. They time out, and some land afterwards.
+hang_api() { inside kill -STOP "$(marked DAEMON=etcd)"; }
+resume_api() { inside kill -CONT "$(marked DAEMON=etcd)"; }
+
 # start_api also replaces the API server's clients, whose back-off would keep them deaf for up to a minute.
 start_api() {
 	local old_dns

@@ -108,6 +108,9 @@ func (a *Agent) accept(next api.Order) error {
 	if err := a.volume.store(func(s *storedState) { s.Order = next }); err != nil {
 		return err
 	}
+	if next.Timeout < held.Timeout {
+		a.audience.renew(held)
+	}
 	slog.Info("Accepted an order", "role", next.Role, "epoch", next.Epoch, "revision", next.Revision)
 	a.report.update(func(r *api.Report) {
 		if !sameTerm(held, next) {

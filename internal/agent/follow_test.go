@@ -2,6 +2,7 @@ package agent
 
 import (
 	"errors"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -114,7 +115,7 @@ func TestRejoining(t *testing.T) {
 				f.free.Store(tc.free)
 				f.engine.with(func() { f.engine.rewindFailure, f.engine.rewindTouches = tc.failure, tc.touches })
 				f.send(api.Standby, allowing(tc.reclone))
-				r, calls := f.after(time.Minute), f.calls()
+				r, calls := f.after(maxStall/2), f.calls()
 				f.expect(calls == tc.calls && !r.Stranded && f.config().Upstream == "primary", "it rejoins, not by "+calls)
 				f.expect(f.volume.has(supersededDir) == tc.kept, "the old data is kept where it can or must be")
 				f.observe(engine.State{Receiving: true})
@@ -177,5 +178,53 @@ func TestStandbyThatIsTooFarBehind(t *testing.T) {
 		f.expect(r.Stranded && f.engine.fills > 1 && f.volume.has(supersededDir), "both make it clone again, beside the old data")
 		f.send(api.Standby, allowing(api.RecloneErase))
 		f.expect(!f.volume.has(supersededDir), "that makes room once it may")
+	})
+}
+
+func TestRunningServerOnHalfRewoundDataIsGivenUp(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.diverge()
+		f.engine.with(func() { f.engine.rewindFailure = errors.New("not yet") })
+		f.send(api.Standby, allowing(api.RecloneErase))
+		f.engine.with(func() { f.engine.rewindFailure, f.engine.frozen = nil, true })
+		f.after(5 * time.Second)
+		f.send(api.Standby, inEpoch(4))
+		f.expect(f.after(time.Minute).Stranded, "it says so, with no restart")
+		f.send(api.Standby, func(o *api.Order) { o.Epoch, o.Reclone = 4, api.RecloneErase })
+		f.after(time.Minute)
+		f.expect(f.engine.fills == 2, "it is cloned again")
+	})
+}
+
+func TestStandbyThatStalls(t *testing.T) {
+	for _, tc := range []struct {
+		name  string
+		state engine.State
+		calls string
+	}{
+		{"is restarted, then cloned", engine.State{}, "abort standby stop clone standby"},
+		{"unless it cannot reach the primary's server", engine.State{Unconnected: true}, ""},
+		{"or streams", engine.State{Receiving: true}, ""},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			scenario(t, func(f *fixture) {
+				f.send(api.Standby, allowing(api.RecloneErase))
+				f.calls()
+				f.observe(tc.state)
+				f.after(maxStall * 5 / 2)
+				calls := f.calls()
+				f.expect(calls == tc.calls, "it does not do "+calls)
+			})
+		})
+	}
+}
+
+func TestCloneWithNoRoomSaysWhatToDo(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.diverge()
+		f.free.Store(minRoom)
+		f.engine.with(func() { f.engine.failure = errors.New("disk full") })
+		r := f.send(api.Standby, allowing(api.RecloneKeep))
+		f.expect(strings.HasSuffix(r.Failure, "grow it, or replace this member") && !f.volume.has(stagingDir), "it leaves no half copy, and advises")
 	})
 }

@@ -27,7 +27,7 @@ type beat struct {
 // answer gives a standby a heartbeat, if this member is the primary of its epoch and works.
 func (a *Agent) answer(ctx context.Context, call api.Call) (api.Heartbeat, error) {
 	held, _ := a.orders.get()
-	pause := time.After(held.Timeout / checksPerTimeout)
+	pause := time.After(min(call.Within, held.Timeout/checksPerTimeout))
 	current, changed := a.beat.get()
 	for waiting := true; waiting && (call.Patient || current.epoch != call.Epoch || current.heartbeat == nil); current, changed = a.beat.get() {
 		select {
@@ -84,6 +84,20 @@ func (a *audience) called(call api.Call) {
 		a.heard[call.Member] = time.Now()
 		if !slices.Contains(a.callers, call.Member) {
 			a.callers = append(a.callers, call.Member)
+		}
+	})
+}
+
+// renew dates from now all that is recent under an order, so that a shorter time-out starts afresh.
+func (a *audience) renew(order api.Order) {
+	a.in(order.Epoch, func() {
+		for member, at := range a.heard {
+			if time.Since(at) < order.Timeout {
+				a.heard[member] = time.Now()
+			}
+		}
+		if time.Since(a.reassured) < order.Timeout {
+			a.reassured = time.Now()
 		}
 	})
 }

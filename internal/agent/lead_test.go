@@ -16,7 +16,7 @@ func witnessed(o *api.Order) { o.Witnesses = 1 }
 func (f *fixture) heard(epoch int64) bool {
 	ctx, cancel := context.WithTimeout(f.t.Context(), timeout)
 	defer cancel()
-	beat, err := f.answer(ctx, api.Call{Member: "m1", Epoch: epoch})
+	beat, err := f.answer(ctx, api.Call{Member: "m1", Epoch: epoch, Within: timeout})
 	return err == nil && beat.Promoted
 }
 
@@ -97,6 +97,21 @@ func TestPrimaryThatNobodyVouchesForDropsItsClients(t *testing.T) {
 		f.observe(engine.State{})
 		r := f.after(10 * time.Minute)
 		f.expect(r.Ready && !r.Alone, "one that cannot be replaced needs no witness")
+	})
+}
+
+func TestChangingTheTimeoutDisturbsNothing(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.lead(nil)
+		f.heard(2)
+		f.send(api.Primary, func(o *api.Order) { o.Witnesses, o.Timeout = 1, time.Hour })
+		began := time.Now()
+		_, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 2, Within: time.Second, Patient: true})
+		f.expect(err == nil && time.Since(began) == time.Second, "a standby with the old time-out is answered in time")
+		f.after(5 * time.Minute)
+		f.calls()
+		r := f.send(api.Primary, witnessed)
+		f.expect(r.Ready && len(r.Streaming) == 1 && f.calls() == "", "a shorter one counts from when it is set")
 	})
 }
 

@@ -94,7 +94,9 @@ func (l *listener) call(ctx context.Context, primary heartbeats, order api.Order
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	heartbeat, err := primary.Listen(ctx, api.Call{Member: l.Member, Epoch: l.epoch, Patient: l.lastBeat(order) != nil})
+	heartbeat, err := primary.Listen(ctx, api.Call{
+		Member: l.Member, Epoch: l.epoch, Within: order.Timeout / checksPerTimeout, Patient: l.lastBeat(order) != nil,
+	})
 	if err != nil {
 		return err
 	}

@@ -3,10 +3,12 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine"
 )
 
 // A rewind that fails before it has changed anything is tried again, this often and this soon.
@@ -15,12 +17,60 @@ const (
 	rewindPause    = time.Second
 )
 
-// Why a standby cannot follow the primary with the data that it has.
-var (
-	errDiverged = errors.New("it holds records that the primary does not")
-	errBehind   = errors.New("the primary does not have the WAL that it needs")
-	errUnusable = errors.New("its data is incomplete")
+// maxStall is how long a standby that reaches its primary may neither stream nor replay.
+const maxStall = 30 * time.Second
+
+// strandedError says why a standby cannot follow the primary with the data that it has.
+type strandedError string
+
+func (e strandedError) Error() string { return string(e) }
+
+const (
+	errDiverged strandedError = "it holds records that the primary does not"
+	errBehind   strandedError = "the primary does not have the WAL that it needs"
+	errUnusable strandedError = "its data is incomplete"
+	errStalled  strandedError = "it makes no progress, even after a restart"
 )
+
+var errMute = fmt.Errorf("it tells no position, so perhaps %w", errDiverged)
+
+func isStranded(cause error) bool {
+	_, stranded := errors.AsType[strandedError](cause)
+	return stranded
+}
+
+// obstacle returns what keeps a standby from following its primary for good, if anything.
+func (l *life) obstacle(order api.Order, state engine.State, answered bool) error {
+	data := l.volume.lineage()
+	attached := data.Epoch == order.Epoch
+	switch {
+	case order.Role != api.Standby:
+		return nil
+	case attached && state.Stranded:
+		return errBehind
+	case !attached && !answered && data.Partial:
+		return errUnusable // The primary that was to make it whole has gone.
+	case !attached && state.Mute:
+		return errMute
+	}
+
+	if state.Receiving {
+		l.stalledBefore = false
+	}
+	trying := attached && answered && !state.Receiving && !state.Unconnected && l.lastBeat(order) != nil
+	if !trying || state.End != l.replayed {
+		l.replayed, l.moved = state.End, time.Now()
+	}
+	switch {
+	case time.Since(l.moved) < maxStall:
+		return nil
+	case l.stalledBefore:
+		return errStalled
+	default:
+		l.stalledBefore = true
+		return engine.ErrRestart
+	}
+}
 
 // mayRejoin reports whether a stranded standby has leave to touch its data, and a primary to copy.
 func (a *Agent) mayRejoin(order api.Order) bool {
@@ -44,6 +94,7 @@ func (s *supervisor) rejoin(ctx context.Context, held orders, cause error) error
 		return errWaiting
 	}
 	slog.Warn("This standby cannot follow the primary; cloning again", "cause", cause, "oldData", held.Reclone)
+	s.stalledBefore = false
 	return s.volume.setAside(!errors.Is(cause, errUnusable) && !s.volume.lineage().Partial)
 }
 

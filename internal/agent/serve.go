@@ -65,7 +65,7 @@ func (s *supervisor) serve(ctx context.Context, held orders, systemID string) er
 	defer l.watchers.Wait()
 	defer end(nil)
 	defer l.leaveOffice()
-	l.goalSet = time.Now()
+	l.goalSet, l.moved = time.Now(), time.Now()
 	if held.Role == api.Primary {
 		l.takeOffice(running, held.Order)
 		l.promoted = true
@@ -77,7 +77,7 @@ func (s *supervisor) serve(ctx context.Context, held orders, systemID string) er
 
 // finish stops the server as the cause demands, and does what must follow.
 func (l *life) finish(ctx context.Context, held orders, cause error) error {
-	stranded := errors.Is(cause, errDiverged) || errors.Is(cause, errBehind)
+	stranded := isStranded(cause)
 	clean := cause == nil || stranded || errors.Is(cause, errHandedOver)
 	if !clean {
 		l.server.Abort()
@@ -180,11 +180,12 @@ func (l *life) look(ctx, running context.Context, held orders) (api.Progress, er
 	default:
 		progress, end = l.follow(queryCtx, held.Order, state)
 	}
-	if state.Stranded && held.Role == api.Standby && l.volume.lineage().Epoch == held.Epoch {
+	obstacle := l.obstacle(held.Order, state, unanswered == nil)
+	if isStranded(obstacle) {
 		progress.Stranded, progress.Ready = true, false
-		if l.mayRejoin(held.Order) {
-			end = errBehind
-		}
+	}
+	if !isStranded(obstacle) || l.mayRejoin(held.Order) {
+		end = cmp.Or(end, obstacle)
 	}
 	if failure != nil {
 		progress.Settled, progress.Failure = false, failure.Error()

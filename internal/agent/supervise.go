@@ -29,6 +29,8 @@ type supervisor struct {
 	stranded bool
 	failure  string
 	failures int
+	// stalledBefore means that a restart has been tried on a standby that has not streamed since.
+	stalledBefore bool
 }
 
 func (a *Agent) supervise(ctx context.Context) {
@@ -135,7 +137,7 @@ func (s *supervisor) clone(ctx context.Context, held orders) error {
 			return err
 		}
 	}
-	return s.fill(ctx, held,
+	err := s.fill(ctx, held,
 		func(now orders) bool { return now.Upstream == held.Upstream },
 		func(ctx context.Context, dir string) error {
 			config, err := s.config(held.Order, false)
@@ -144,6 +146,10 @@ func (s *supervisor) clone(ctx context.Context, held orders) error {
 			}
 			return s.Engine.Clone(ctx, dir, config)
 		})
+	if err != nil && s.volume.has(supersededDir) && !s.volume.roomy() {
+		return fmt.Errorf("%w; the volume has no room beside the old data, which may be the only second copy: grow it, or replace this member", err)
+	}
+	return err
 }
 
 // fill makes the data directory. It gives up, without an error, when an order makes the work pointless.

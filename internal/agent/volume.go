@@ -175,7 +175,7 @@ func (v *volume) fill(write func(dir string) error) error {
 		return err
 	}
 	if err := write(staging); err != nil {
-		return err
+		return errors.Join(err, os.RemoveAll(staging)) // On a full volume, no order could be stored.
 	}
 	return durable.Rename(staging, v.path(api.DataDir))
 }
@@ -185,18 +185,20 @@ func (v *volume) setAside(whole bool) error {
 	if err := v.dropSuperseded(); err != nil {
 		return err
 	}
-	if err := durable.Rename(v.path(api.DataDir), v.path(supersededDir)); err != nil {
+	l := v.lineage()
+	l.Kept = whole
+	if err := v.setLineage(l); err != nil {
 		return err
 	}
-	return v.setLineage(lineage{Kept: whole})
+	return durable.Rename(v.path(api.DataDir), v.path(supersededDir))
 }
 
 // restore undoes setAside.
 func (v *volume) restore() error {
-	if err := v.setLineage(lineage{}); err != nil {
+	if err := durable.Rename(v.path(supersededDir), v.path(api.DataDir)); err != nil {
 		return err
 	}
-	return durable.Rename(v.path(supersededDir), v.path(api.DataDir))
+	return v.setLineage(lineage{})
 }
 
 // disown gives up the superseded data as something to go back to.

@@ -55,7 +55,7 @@ func (c Cluster) choose() (Record, error) {
 	case c.fenced(c.primary()):
 		// It holds every commit itself, and has stopped.
 	case record.Election.Cause == v1.CauseForced && c.fenced(target):
-		return c.force(target, fenced), nil
+		return c.force(c.best(append([]Member{target}, fenced...)), fenced), nil // The target need be no voter.
 	case len(voters) == 0:
 		return record, errNoData
 	case c.Durability != v1.DurabilityAsync || record.Primary == "" || len(fenced) < c.needed():

@@ -94,7 +94,9 @@ func TestForcedChoice(t *testing.T) {
 	}
 	check(t, next, []decision{
 		{"it leaves out the unfenced", forced(4).at(1, 5, 10).at(3, 5, 9), "primary=m1 Promoting Forced target=m1 repeats=0 guaranteed={[m3] 0} ordered={[m3] 1}"},
-		{"even all of them", forced(2).at(1, 5, 10), "guaranteed={[] 0} ordered={[] 0}"},
+		{"it loses no more than it must", forced(4).at(1, 5, 10).at(3, 5, 11), "primary=m3 Promoting Forced"},
+		{"the target need be no voter", forced(2).at(1, 5, 10).with(func(c *Cluster) { c.Record.Guaranteed.Standbys = []string{"m2"} }), "primary=m1"},
+		{"it may leave out all others", forced(2).at(1, 5, 10), "guaranteed={[] 0} ordered={[] 0}"},
 		{"a safe choice comes first", forced(2).at(1, 5, 10).at(2, 5, 11), "primary=m2 Promoting Forced target=m1 repeats=0 guaranteed={[m0 m1] 1}"},
 		{"no other member takes the target's place", forced(2).at(2, 5, 10), "waiting for m0, m1"},
 	})

@@ -23,8 +23,9 @@ type Member struct {
 	MayHoldData bool
 	// Claim identifies its claim, if it has one.
 	Claim types.UID
-	// Report is nil unless its agent is connected.
-	Report *api.Report
+	// Report is nil unless its agent is connected. Connecting means that it has not yet had the chance.
+	Report     *api.Report
+	Connecting bool
 
 	// Address is the IP of its pod, and Route the role under which Services lead to it now.
 	Address string

@@ -30,7 +30,7 @@ func (c Cluster) answer() (_ Record, changed bool) {
 	changed = len(answers) != len(c.Record.Requests)
 	next := c.Record
 	for _, ask := range c.Asked {
-		if !slices.ContainsFunc(answers, func(r v1.Request) bool { return r.Action == ask.Action }) {
+		if c.informed() && !slices.ContainsFunc(answers, func(r v1.Request) bool { return r.Action == ask.Action }) {
 			answer := v1.Request{Action: ask.Action, Value: ask.Value, Outcome: v1.OutcomeAccepted}
 			if granted, err := c.grant(&answer); err != nil {
 				answer.Outcome, answer.Message = v1.OutcomeRefused, err.Error()
@@ -45,6 +45,13 @@ func (c Cluster) answer() (_ Record, changed bool) {
 	return next, changed
 }
 
+// informed reports whether this controller has heard enough to refuse a request, which is final. One that
+// has just started, or that reaches no member, leaves the answer to later or to another.
+func (c Cluster) informed() bool {
+	return !slices.ContainsFunc(c.Members, func(m Member) bool { return m.Connecting }) &&
+		slices.ContainsFunc(c.Members, func(m Member) bool { return m.Report != nil })
+}
+
 func (c Cluster) grant(request *v1.Request) (Record, error) {
 	m, err := c.parse(Ask{request.Action, request.Value})
 	if err != nil {
@@ -56,7 +63,7 @@ func (c Cluster) grant(request *v1.Request) (Record, error) {
 		request.Message = "handing over to " + m.Name
 		return c.handOver(v1.CauseRequested, m), err
 	case v1.ActionForcePromote:
-		request.Message = fmt.Sprintf("promoting %s, unless the members that are needed for a safe choice return first", m.Name)
+		request.Message = fmt.Sprintf("promoting %s, unless a member in reach has more WAL", m.Name)
 		next := c.open(v1.Election{Cause: v1.CauseForced, Target: m.Name})
 		if c.Record.Primary == "" {
 			next.Epoch += epochLeap
@@ -113,8 +120,7 @@ func (c Cluster) refuseForce(m Member) error {
 	if !c.runs(m) {
 		return fmt.Errorf("%s has no running server with this cluster's data", m.Name)
 	}
-	follows := c.acting(m, api.Standby) != nil && !m.Report.Silent && c.trouble() == ""
-	if c.servingPrimary() != nil && (follows || m.Name == c.Record.Primary) {
+	if c.servingPrimary() != nil && (c.trouble() == "" || m.Name == c.Record.Primary) {
 		return fmt.Errorf("the primary works; ask for a switchover with %s instead", v1.ActionSwitchover.Annotation())
 	}
 	return nil
@@ -125,15 +131,22 @@ func reprieve(condemned []Member) string {
 }
 
 func (c Cluster) refuseReplace(m Member) error {
+	primary := c.runningPrimary()
 	switch {
 	case m.Name == c.Record.Primary && !c.Record.Fencing():
 		return fmt.Errorf("%s is the primary", m.Name)
-	case c.runningPrimary() == nil || c.trouble() != "":
+	case primary == nil || c.trouble() != "":
 		return fmt.Errorf("there is no working primary, so %s may hold commits that no other member has", m.Name)
+	case c.Durability == v1.DurabilityRequired && slices.Contains(primary.Streaming, m.Name) &&
+		!api.Quorum(c.Record.Ordered).MetBy(without(primary.Streaming, m.Name)):
+		return fmt.Errorf("commits would stop without %s", m.Name)
 	}
 	return nil
 }
 
+// Replaceable reports whether a request to replace a member would be accepted now.
+func (c Cluster) Replaceable(m Member) bool { return c.refuseReplace(m) == nil }
+
 // Discards reports whether an accepted request to replace a member can be carried out now. It outlasts
 // its epoch, and the member is not elected meanwhile, because a deletion may already be on its way.
-func (c Cluster) Discards(m Member) bool { return c.Record.condemns(m) && c.refuseReplace(m) == nil }
+func (c Cluster) Discards(m Member) bool { return c.Record.condemns(m) && c.Replaceable(m) }

@@ -27,7 +27,9 @@ func TestSwitchoverRequest(t *testing.T) {
 		{"to a full volume", serving(2, required).full(2).asking(action, "m2@5"), "Refused: the volume of m2 is full"},
 		{"with no standby", serving(0, preferred).asking(action, "5"), "Refused: no standby is ready"},
 		{"with no primary", serving(2, required).away(0).asking(action, "5"), "Refused: there is no working primary"},
-		{"in an election", electing(2, required).asking(action, "6"), "Refused: an election is under way"},
+		{"in an election", electing(2, required).at(1, 5, 10).asking(action, "6"), "Refused: an election is under way"},
+		{"a controller that reaches nobody does not answer", serving(2, required).away(0, 1, 2).asking(action, "5"), "unchanged"},
+		{"nor one that is still dialling", serving(2, required).away(0).with(func(c *Cluster) { c.Members[0].Connecting = true }).asking(action, "5"), "unchanged"},
 	})
 }
 
@@ -40,6 +42,7 @@ func TestForceRequest(t *testing.T) {
 		{"that has the data", serving(2, required).away(0).reporting(1, &api.Report{}).asking(action, "m1@5"), "Refused: m1 has no running server"},
 		{"and will keep it", serving(2, required).away(0).replacing(1).asking(action, "m1@5"), "Refused: m1 is to be replaced"},
 		{"not while the primary works", serving(2, required).asking(action, "m1@5"), "Refused: the primary works"},
+		{"even for a standby that is cut off from it", serving(2, required).silent(1).asking(action, "m1@5"), "Refused: the primary works"},
 		{"nor for that primary", serving(2, required).asking(action, "m0@5"), "Refused: the primary works"},
 	})
 }
@@ -49,6 +52,8 @@ func TestReplaceRequest(t *testing.T) {
 	check(t, next, []decision{
 		{"it names the claim", serving(2, required).away(2).asking(action, "m2@5"), "Accepted: discarding the pod and claim of m2 claim-m2"},
 		{"not the primary's", serving(2, required).asking(action, "m0@5"), "Refused: m0 is the primary"},
+		{"nor the one that commits depend on", serving(2, required).streaming("m2").asking(action, "m2@5"), "Refused: commits would stop without m2"},
+		{"unless they can do without", serving(1, preferred).asking(action, "m1@5"), "Accepted"},
 		{"nor any without a primary", serving(2, required).away(0).asking(action, "m2@5"), "Refused: there is no working primary"},
 	})
 	check(t, func(_ *testing.T, c Cluster) string { return fmt.Sprint(c.Discards(c.Members[2])) }, []decision{

@@ -75,15 +75,17 @@ func (c Cluster) witnesses(quorum v1.Quorum) int32 {
 // hold returns the reason, if any, not to depose a primary that is in trouble.
 func (c Cluster) hold(cause v1.ElectionCause) error {
 	primary, electors := c.primary(), c.electors()
-	r := c.acting(primary, api.Primary)
+	r, tooFew := c.acting(primary, api.Primary), len(electors) < c.needed()
+	missing := only(c.Members, func(m Member) bool { return c.Record.votes(m.Name) && (m.Name == primary.Name || !c.runs(m)) })
 	switch {
 	case r != nil && r.Fault == api.FaultStopped && r.Order.Successor != "":
 		return nil // It waits to be fenced, which alone is enough.
-	case cause != v1.CauseInterrupted && len(electors) < c.needed():
-		missing := only(c.Members, func(m Member) bool { return c.Record.votes(m.Name) && (m.Name == primary.Name || !c.runs(m)) })
+	case cause == v1.CauseCrashed && r.Full && (tooFew || !slices.ContainsFunc(electors, hasRoom)):
+		return fmt.Errorf("the volume of %s is full, and no standby with room can take over; raise spec.resources.requests.storage", primary.Name)
+	case cause == v1.CauseCrashed && tooFew:
+		return fmt.Errorf("the server of %s is being started again; %w", primary.Name, c.blocked(missing, electors))
+	case cause != v1.CauseInterrupted && tooFew:
 		return c.blocked(missing, electors)
-	case cause == v1.CauseCrashed && r.Full && !slices.ContainsFunc(electors, hasRoom):
-		return errors.New("every volume is full, so a failover would not help; raise spec.resources.requests.storage")
 	case cause == v1.CauseCrashed && !r.Stuck && !c.commitsWithout(electors):
 		return fmt.Errorf("%s is restarting, and no other member could commit without it", primary.Name)
 	case c.Record.Election.Phase != v1.ElectionHandingOver && c.elapsed() < c.backoff():

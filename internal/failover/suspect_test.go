@@ -26,7 +26,9 @@ func TestSuspicion(t *testing.T) {
 		{"a restart is quicker if nobody else could commit", serving(1, required).faulty(api.FaultCrashed), "held: m0 is restarting"},
 		{"unless it keeps failing", serving(1, required).faulty(api.FaultCrashed).with(stuck), "Fencing Crashed"},
 		{"a full primary gives way", serving(2, required).faulty(api.FaultCrashed).full(0, 1), "Fencing Crashed"},
-		{"but not to standbys that are as full", serving(2, required).faulty(api.FaultCrashed).full(0, 1, 2), "held: every volume is full"},
+		{"but not to standbys that are as full", serving(2, required).faulty(api.FaultCrashed).full(0, 1, 2), "held: the volume of m0 is full, and no standby with room"},
+		{"with too few standbys, more room is the cure", serving(2, required).faulty(api.FaultCrashed).full(0).away(2), "raise spec.resources.requests.storage."},
+		{"or else a restart may be", serving(2, required).faulty(api.FaultCrashed).away(2), "held: the server of m0 is being started again; waiting for m0, m2"},
 	})
 }
 

@@ -21,7 +21,9 @@ func (c Cluster) nextHandover() Record {
 	case election.Phase == v1.ElectionPromoting:
 		next.Election.Phase = v1.ElectionDone
 	case election.Phase == v1.ElectionHandingOver:
-		if c.unfit(c.member(election.Target)) != nil {
+		// That this controller cannot reach the target is no reason, for as long as the primary does.
+		target := c.member(election.Target)
+		if c.unfit(target) != nil && (target.Report != nil || !slices.Contains(primary.Streaming, target.Name)) {
 			next.Election.Phase = v1.ElectionDone
 			next.Revision++
 		}

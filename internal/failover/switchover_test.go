@@ -44,7 +44,9 @@ func TestHandover(t *testing.T) {
 		{"it waits for the primary to stop", handingOver(), "unchanged"},
 		{"then fences", handingOver().with(stopped), "6.1 primary=m0 Fencing Requested target=m2"},
 		{"even with no standby left", handingOver().with(stopped).away(1, 2), "Fencing Requested"},
-		{"it is called off if the target fails first", handingOver().away(2), "5.8 primary=m0 Done"},
+		{"it is called off if the target fails first", handingOver().away(2).streaming("m1"), "5.8 primary=m0 Done"},
+		{"or says that it is unfit", handingOver().full(2), "5.8 primary=m0 Done"},
+		{"but not by a controller that merely cannot reach it", handingOver().away(2), "unchanged"},
 		{"it ends when the winner serves", serving(2, required).during(v1.Election{Phase: v1.ElectionPromoting}), "5.7 primary=m0 Done"},
 	})
 }

@@ -38,7 +38,7 @@ func TestFullDisksAreCuredByAResize(t *testing.T) {
 		_, err := ns.Admin("demo-0", "SELECT pg_logical_emit_message(true, 'test', ''), pg_switch_wal()")
 		return h.Lacks("a write", fmt.Sprint(err), "No space left on device")
 	})
-	ns.AwaitCondition(v1.ConditionReady, "False NoPrimary", "every volume is full", "No space left on device")
+	ns.AwaitCondition(v1.ConditionReady, "False NoPrimary", "the volume of demo-0 is full", "No space left on device")
 	equal(t, "the epoch", fmt.Sprint(ns.Epoch()), "1")
 
 	ns.Change(withStorage("600Mi"))

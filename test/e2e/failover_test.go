@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -187,16 +188,22 @@ func TestOutageOfTheAPIServerMovesNoPrimary(t *testing.T) {
 	ns.Start()
 	ns.AwaitWhole()
 	writers := ns.Load(1)
-	leader, node := ns.Leader()
-	log := filepath.Join(os.Getenv("DBWRIGHT_CLUSTER_DIR"), "nodes", node, "pods", ns.Kubectl("get", "-n", h.System, "pod/"+leader, "-o", "jsonpath={.metadata.uid}"))
+	for _, fault := range []string{"hang-api", "kill-api"} {
+		leader, node := ns.Leader()
+		uid := ns.Kubectl("get", "-n", h.System, "pod/"+leader, "-o", "jsonpath={.metadata.uid}")
+		losses := func() int {
+			lines, _ := exec.Command("grep", "-r", "lost the leader's lease", filepath.Join(os.Getenv("DBWRIGHT_CLUSTER_DIR"), "nodes", node, "pods", uid)).Output()
+			return bytes.Count(lines, []byte("\n"))
+		}
 
-	// The outage lasts until the leader has given up its lease, which is several failover time-outs.
-	start := h.Fault(t, "kill-api")
-	h.Eventually(t, func() error { return exec.Command("grep", "-rq", "lost the leader's lease", log).Run() })
-	h.AwaitCommits(t, writers)
-	start()
-	ns.Leader()
-	ns.AwaitControllers()
+		// The outage lasts until the leader has given up its lease, which is several failover time-outs.
+		before, end := losses(), h.Fault(t, fault)
+		h.Eventually(t, func() error { return h.Differs("the lease is lost", fmt.Sprint(losses() > before), "true") })
+		h.AwaitCommits(t, writers)
+		end()
+		ns.Leader()
+		ns.AwaitControllers()
+	}
 	expectNoLoss(t, ns, writers)
 	equal(t, "the epoch", fmt.Sprint(ns.Epoch()), "1")
 	neverLogged(t, ns, "demo-0", "immediate shutdown")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
@@ -47,20 +48,39 @@ func TestLastCopyIsKeptUntilItsCloneStreams(t *testing.T) {
 	ns.AwaitQuery(h.Standbys, selectRow, "kept")
 }
 
-func TestStandbyThatCannotFollowANewPrimaryIsNotReady(t *testing.T) {
+func TestStandbyThatCannotFollowANewPrimaryIsRepaired(t *testing.T) {
 	ns := parallel(t)
 	ns.Start()
 	ns.Write(createRow)
 	ns.AwaitWhole()
-	// A setting of the superuser's outranks the agent's, and takes effect at the next reload.
-	ns.MustAdmin("demo-0", "ALTER SYSTEM SET primary_slot_name = 'nonesuch'")
+	// The setting takes effect when the old primary restarts. The agent knows nothing of this cause.
+	ns.MustAdmin("demo-0", "ALTER SYSTEM SET recovery_target_timeline = 'current'")
+	ns.AwaitQuery("demo-1.demo-members", selectRow, "kept")
 	switchOver(ns, "demo-1")
-	ns.AwaitCondition(v1.ConditionReady, "False NotStreaming", "demo-0", `"nonesuch" does not exist`)
+	ns.Write("UPDATE t SET v = 'new'")
+	ns.AwaitCondition(v1.ConditionReady, "False NotStreaming", "demo-0")
+	ns.AwaitQuery("demo-0.demo-members", selectRow, "kept")
 	awaitEndpoints(t, ns, h.Standbys, "demo-2")
 
-	awaitAnswer(ns, "replace", ns.Ask("replace", "demo-0"), "Accepted")
-	ns.AwaitWhole()
+	awaitLog(t, ns, "demo-0", "Restarting the server")
+	ns.AwaitQuery("demo-0.demo-members", selectRow, "new")
 	awaitEndpoints(t, ns, h.Standbys, "demo-0 demo-2")
+}
+
+// Such a server accepts no session until it has replayed the transaction's end, so it tells no position.
+func TestPrimaryThatCrashedAmidManySubtransactionsRejoins(t *testing.T) {
+	ns := parallel(t)
+	ns.Start()
+	ns.Write(createRow)
+	ns.AwaitWhole()
+	inBackground(ns.URI(h.Primary), "BEGIN;"+strings.Repeat("SAVEPOINT s; INSERT INTO t VALUES ('open');", 100)+"SELECT pg_sleep(3600)")
+	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'", "1")
+	ns.MustAdmin("demo-0", "CHECKPOINT")
+	diverge(ns)
+	ns.Shell("demo-0", killServer)
+	awaitLog(t, ns, "demo-0", "over 64 subtransactions")
+	ns.AwaitWholeAfter(1)
+	ns.AwaitQuery("demo-0.demo-members", selectRow, "kept")
 }
 
 func TestStandbyBeyondTheCapIsClonedAgain(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/dbwright/dbwright/test/load"
 )
 
-// Each test here sets one of the traps that PostgreSQL has for a failover. docs/architecture.md lists them.
+// Each test here sets one of the traps that PostgreSQL has for a failover. docs/protocol.md lists them.
 
 const timeline = "SELECT ('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::int"
 
@@ -111,6 +111,13 @@ func TestQuorumIsNotRecordedBeforeCommitsWait(t *testing.T) {
 	equal(t, "the guarantee", ns.Field("og/demo", "{.status.replication.guaranteed.acks}"), "")
 	thaw()
 	ns.AwaitField("og/demo", "{.status.replication.guaranteed.acks}", "1")
+}
+
+func TestAlterSystemCannotSwitchDurabilityOff(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.WithStandbys(1))
+	ns.MustAdmin("demo-0", "ALTER SYSTEM SET synchronous_standby_names = ''; ALTER SYSTEM SET work_mem = '5MB'; SELECT pg_reload_conf()")
+	ns.AwaitAdmin("demo-0", "SELECT current_setting('work_mem'), current_setting('synchronous_standby_names')", `5MB|ANY 1 ("demo-1")`)
 }
 
 // A frozen standby neither holds up the old primary's shutdown nor finds its WAL gone afterwards.

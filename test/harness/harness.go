@@ -131,7 +131,9 @@ func Fault(t testing.TB, verb string, args ...string) (undo func()) {
 		_, err := run("", Repo("hack/cluster"), append([]string{verb}, args...)...)
 		Check(t, err)
 	}
-	cure := map[string]string{"cut": "heal", "power-off": "power-on", "kill-api": "start-api", "hang-disk": "resume-disk"}[verb]
+	cure := map[string]string{
+		"cut": "heal", "power-off": "power-on", "kill-api": "start-api", "hang-api": "resume-api", "hang-disk": "resume-disk",
+	}[verb]
 	undo = sync.OnceFunc(func() { do(cure, args[:min(len(args), 1)]) })
 	t.Cleanup(undo)
 	do(verb, args)

@@ -1,13 +1,18 @@
 package api
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Call is a standby's request for a heartbeat. It tells the primary that this standby hears it.
 type Call struct {
 	Member string `json:"member"`
 	Epoch  int64  `json:"epoch"`
-	// Patient has the primary hold its answer for a fraction of the time-out. Otherwise it answers as
-	// soon as it can be followed.
+	// Within is how long the primary may hold its answer. While the time-out is being changed, only the
+	// standby knows how long it will wait.
+	Within time.Duration `json:"within"`
+	// Patient has the primary hold it for all that time. Otherwise it answers as soon as it can be followed.
 	Patient bool `json:"patient,omitempty"`
 }
 

@@ -31,10 +31,31 @@ var causes = map[v1.ElectionCause]string{
 }
 
 func describeElection(record failover.Record) *status.Problem {
+	reason, step := reasonFailingOver, "choosing a primary"
 	if record.Planned() {
-		return status.Problemf(reasonSwitchingOver, "handing over to %s, because %s", record.Election.Target, causes[record.Election.Cause])
+		reason, step = reasonSwitchingOver, "handing over to "+record.Election.Target
 	}
-	return status.Problemf(reasonFailingOver, "choosing a primary, because %s", causes[record.Election.Cause])
+	if record.Election.Phase == v1.ElectionPromoting {
+		step = "promoting " + record.Primary
+	}
+	return status.Problemf(reason, "%s, because %s", step, causes[record.Election.Cause])
+}
+
+// describeOutcome returns the kind, the reason and the start of the event for an election that has ended.
+func describeOutcome(record failover.Record) (kind, reason, outcome string) {
+	from := record.Election.From
+	outcome = record.Primary + " took over from " + cmp.Or(from, "nobody")
+	if record.Primary == from {
+		outcome = record.Primary + " became the primary again"
+	}
+	switch {
+	case !record.Planned():
+		return corev1.EventTypeWarning, "FailedOver", outcome
+	case record.Primary == from:
+		return corev1.EventTypeWarning, "SwitchoverFailed", outcome
+	default:
+		return corev1.EventTypeNormal, "SwitchedOver", outcome
+	}
 }
 
 // announceRecord tells of a record that this replica has just stored, so each event comes once.
@@ -48,11 +69,8 @@ func (p *pass) announceRecord(ctx context.Context, last, next failover.Record) {
 	case last.Election.Phase == v1.ElectionHandingOver:
 		recorder.Eventf(p.og, corev1.EventTypeWarning, "SwitchoverAbandoned", "%s is no longer fit to take over", election.Target)
 	case last.Election.Phase == v1.ElectionPromoting:
-		kind, reason := corev1.EventTypeWarning, "FailedOver"
-		if next.Planned() {
-			kind, reason = corev1.EventTypeNormal, "SwitchedOver"
-		}
-		recorder.Eventf(p.og, kind, reason, "%s took over from %s in %s (epoch %d), because %s", next.Primary, cmp.Or(election.From, "nobody"),
+		kind, reason, outcome := describeOutcome(next)
+		recorder.Eventf(p.og, kind, reason, "%s in %s (epoch %d), because %s", outcome,
 			p.cluster.Now.Sub(election.Started.Time).Round(time.Millisecond), next.Epoch, causes[election.Cause])
 	}
 	for _, r := range next.Requests {

@@ -97,10 +97,9 @@ func (p *pass) preparedness() error {
 // diagnose says why a member serves no clients, or returns nil if it does.
 func (p *pass) diagnose(m member) *status.Problem {
 	problem := p.explain(m)
-	record := p.cluster.Record
-	pinned := problem != nil && m.MayHoldData && m.Report == nil && m.Name != record.Primary && record.SystemID != "" && !record.Fencing()
+	pinned := problem != nil && m.MayHoldData && m.Report == nil && p.cluster.Replaceable(m.Member)
 	if pinned && slices.Contains([]string{reasonAgentUnreachable, pods.ReasonTerminating, corev1.PodReasonUnschedulable}, problem.Reason) {
-		problem.Message += fmt.Sprintf("; if its node is gone for good, annotate the resource with %s=%s@%d", v1.ActionReplace.Annotation(), m.Name, record.Epoch)
+		problem.Message += fmt.Sprintf("; if its node is gone for good, annotate the resource with %s=%s@%d", v1.ActionReplace.Annotation(), m.Name, p.cluster.Record.Epoch)
 	}
 	return problem
 }

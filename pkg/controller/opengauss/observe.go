@@ -58,8 +58,8 @@ func (p *pass) observe(ctx context.Context) error {
 		m := &p.members[i]
 		if m.pod != nil {
 			m.agent = views[m.pod.UID]
-			m.Report = m.agent.report
-			p.connecting = p.connecting || m.agent.connecting()
+			m.Report, m.Connecting = m.agent.report, m.agent.connecting()
+			p.connecting = p.connecting || m.Connecting
 		}
 		p.cluster.Members = append(p.cluster.Members, m.Member)
 	}

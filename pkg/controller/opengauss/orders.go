@@ -2,6 +2,7 @@ package opengauss
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -26,7 +27,7 @@ func (p *pass) sendOrders(ctx context.Context) {
 		unranked := !m.Report.HasData || !m.Report.Order.Precedes(order)
 		_ = p.orders.Start(ctx, p.key, orderSlot(m, order), m.agent.task(func(ctx context.Context, agent agentClient) error {
 			if unranked {
-				if err := p.confirmRecord(ctx); err != nil {
+				if err := errors.Join(p.confirmRecord(ctx), p.confirmUpstream(ctx, order)); err != nil {
 					return err
 				}
 			}
@@ -70,6 +71,19 @@ func (p *pass) confirmRecord(ctx context.Context) error {
 		return kube.ErrStale
 	}
 	return nil
+}
+
+// confirmUpstream checks the one part of an order that comes from a pod.
+func (p *pass) confirmUpstream(ctx context.Context, order api.Order) error {
+	if order.Role != api.Standby {
+		return nil
+	}
+	live, err := p.pods.Live(ctx, p.key.Namespace, p.cluster.Record.Primary)
+	if err != nil || live == nil || live.Status.PodIP == order.Upstream.Address {
+		return err
+	}
+	p.pods.Remember(live)
+	return kube.ErrStale
 }
 
 // reviewOrders notes which members lack their orders and why, and sends the primary the account, which

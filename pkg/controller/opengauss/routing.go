@@ -18,12 +18,14 @@ import (
 // route sets the role labels that steer the Services. The primary's is given last, once no other has it.
 func (p *pass) route(ctx context.Context) error {
 	var errs []error
+	vacant := true
 	for _, m := range p.members {
 		if role := p.cluster.Route(m.Member); role != api.Primary {
-			errs = append(errs, p.label(ctx, m, role))
+			err := p.label(ctx, m, role)
+			errs, vacant = append(errs, err), vacant && (err == nil || m.Route != api.Primary)
 		}
 	}
-	if primary := p.primary(); p.cluster.Route(primary.Member) == api.Primary {
+	if primary := p.primary(); vacant && p.cluster.Route(primary.Member) == api.Primary {
 		errs = append(errs, p.label(ctx, primary, api.Primary))
 	}
 	return errors.Join(errs...)

@@ -98,6 +98,50 @@ func TestFailoverNeedsNoFreshCache(t *testing.T) {
 	})
 }
 
+func TestNoTwoPodsHaveThePrimaryLabel(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		// Each attempt to take the label from the old primary meets a conflict.
+		touches := 0
+		var touch func()
+		touch = func() {
+			touches++
+			f.patchPod("demo-0", fmt.Sprintf(`{"metadata":{"labels":{"touched":"%d"}}}`, touches))
+			if touches < 20 {
+				f.BeforeWrite("patch pods/demo-0", touch)
+			}
+		}
+		f.BeforeWrite("patch pods/demo-0", touch)
+		f.BeforeWrite("patch pods/demo-1", func() {
+			if touches < 20 {
+				t.Errorf("the new primary is labelled after %d attempts", touches)
+			}
+		})
+		f.lose("demo-0", true)
+		f.settle()
+		f.expectPrimary("demo-1", 2)
+	})
+}
+
+func TestOldCacheDoesNotUndoAnAddress(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		defer f.Freeze()()
+		f.patchPod("demo-0", `{"status":{"podIP":"10.9.9.9"}}`)
+		// Another replica has seen that, and told the standby.
+		standby := f.members.running["demo-1"].volume
+		f.members.change(func() {
+			r := f.members.volumes[standby]
+			r.Order.Upstream.Address = "10.9.9.9"
+			f.members.volumes[standby] = r
+		})
+		f.elapse()
+		if got := f.members.volumes[standby].Order.Upstream.Address; got != "10.9.9.9" {
+			t.Errorf("the standby follows %s", got)
+		}
+	})
+}
+
 func TestOnlyThePrimaryOfTheLiveRecordIsReassured(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.settled("")

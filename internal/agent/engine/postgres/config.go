@@ -1,10 +1,16 @@
 package postgres
 
 import (
+	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -59,7 +65,11 @@ func (e Engine) sizing() []setting {
 
 // required returns the settings that replication, safety or the agent itself depend on.
 func (e Engine) required(config engine.Config) []setting {
-	settings := []setting{
+	var source, slot string
+	if config.Role == api.Standby && config.Upstream != "" {
+		source, slot = e.conninfo(config.Upstream, config.Member), slotName(config.Member)
+	}
+	return []setting{
 		{"listen_addresses", "*"},
 		{"hba_file", filepath.Join(e.ConfigDir, api.AccessFile)},
 		{"ssl", "on"},
@@ -77,15 +87,35 @@ func (e Engine) required(config engine.Config) []setting {
 		{"synchronous_standby_names", standbyNames(config)},
 		// A crash then passes through the agent, which admits no client until the quorum is back.
 		{"restart_after_crash", "off"},
+		{"primary_conninfo", source},
+		{"primary_slot_name", slot},
 	}
-	if config.Role == api.Standby && config.Upstream != "" {
-		settings = append(settings,
-			setting{"primary_conninfo", e.conninfo(config.Upstream, config.Member)},
-			setting{"primary_slot_name", slotName(config.Member)},
-		)
-	}
-	return settings
 }
+
+// dropOverrides takes the required settings out of the file that ALTER SYSTEM writes, which outranks ours.
+func (e Engine) dropOverrides(dir string) (found bool, _ error) {
+	path := filepath.Join(dir, "postgresql.auto.conf")
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	var kept []byte
+	required := e.required(engine.Config{})
+	for line := range bytes.Lines(text) {
+		name := string(settingName.Find(bytes.TrimSpace(line)))
+		if slices.ContainsFunc(required, func(s setting) bool { return strings.EqualFold(s.name, name) }) {
+			slog.Warn("Reverting ALTER SYSTEM for a setting that dbwright depends on", "setting", name)
+		} else {
+			kept = append(kept, line...)
+		}
+	}
+	if err != nil || len(kept) == len(text) {
+		return false, err
+	}
+	return true, durable.WriteFile(path, kept)
+}
+
+var settingName = regexp.MustCompile(`^[\w.]+`)
 
 func access(config engine.Config) string {
 	rules := "local all,replication " + Superuser + " peer\nhostssl replication,postgres " + api.MemberName + " all cert\n"

@@ -91,6 +91,9 @@ func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
 	if err := checkVersion(dir); err != nil {
 		return nil, err
 	}
+	if _, err := e.dropOverrides(dir); err != nil {
+		return nil, err
+	}
 	files, stamp := e.render(config)
 	if config.Role == api.Standby {
 		if err := removeStrayHistory(dir); err != nil {

@@ -23,8 +23,10 @@ import (
 // has no history file, so the epochs that passed it by get empty ones.
 
 const (
-	historySuffix = ".history"
-	segmentLength = 24
+	historySuffix     = ".history"
+	segmentNameLength = 24
+	// segmentSize is initdb's default, which Initialize keeps.
+	segmentSize = 16 << 20
 )
 
 func historyFile(dir string, timeline int64) string {
@@ -103,22 +105,42 @@ func fillHistory(dir string, epoch int64) error {
 	return nil
 }
 
-// strayHistory returns the history files above the last timeline of which there is any log. A standby
+// strayHistory returns the history files above the last timeline of which there is any record. A standby
 // heads for the highest that it finds, and refuses to start if that is empty or does not continue its data.
 func strayHistory(dir string) (paths []string, _ error) {
-	timelines, logged, err := listWAL(dir)
+	timelines, segments, err := listWAL(dir)
 	for _, timeline := range slices.Backward(timelines) {
-		path := historyFile(dir, timeline)
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, err
+		if reached, err := hasRecord(dir, timeline, segments[timeline]); reached || err != nil {
+			return paths, err
 		}
-		if info.Size() > 0 && slices.Contains(logged, timeline) {
-			break
-		}
-		paths = append(paths, path)
+		paths = append(paths, historyFile(dir, timeline))
 	}
 	return paths, err
+}
+
+// hasRecord reports whether a timeline, whose first segment here has that name, holds a record of its own.
+//
+// The segment in which a timeline begins repeats its parent's up to the fork, and is streamed from the
+// start. A server prefers half a copy to the whole original, and would so lose what it has acknowledged.
+func hasRecord(dir string, timeline int64, first string) (bool, error) {
+	ancestors, err := readHistory(dir, timeline)
+	if err != nil || len(ancestors) == 0 || first == "" {
+		return false, err
+	}
+	segment, err := os.Open(filepath.Join(dir, "pg_wal", first))
+	if errors.Is(err, fs.ErrNotExist) {
+		return true, nil // A running server has just recycled it.
+	} else if err != nil {
+		return false, err
+	}
+	defer segment.Close()
+	fork := ancestors[len(ancestors)-1].LSN
+	if first != fmt.Sprintf("%08X%08X%08X", timeline, uint32(fork>>32), uint32(fork)/segmentSize) {
+		return true, nil
+	}
+	var length [4]byte
+	_, err = segment.ReadAt(length[:], int64(fork%segmentSize))
+	return length != [4]byte{}, err
 }
 
 func removeStrayHistory(dir string) error {
@@ -131,9 +153,10 @@ func removeStrayHistory(dir string) error {
 	return err
 }
 
-// listWAL returns, in order, the timelines that have a history file and those that have a segment.
-func listWAL(dir string) (described, logged []int64, _ error) {
+// listWAL returns, in order, the timelines that have a history file, and the name of each timeline's first segment.
+func listWAL(dir string) (described []int64, first map[int64]string, _ error) {
 	entries, err := os.ReadDir(filepath.Join(dir, "pg_wal"))
+	first = map[int64]string{}
 	for _, entry := range entries {
 		name := entry.Name()
 		timeline, notWAL := strconv.ParseInt(name[:min(len(name), 8)], 16, 64)
@@ -141,11 +164,11 @@ func listWAL(dir string) (described, logged []int64, _ error) {
 		case notWAL != nil:
 		case strings.HasSuffix(name, historySuffix):
 			described = append(described, timeline)
-		case len(name) == segmentLength:
-			logged = append(logged, timeline)
+		case len(name) == segmentNameLength && first[timeline] == "":
+			first[timeline] = name
 		}
 	}
-	return described, slices.Compact(logged), err
+	return described, first, err
 }
 
 func parseLSN(text string) (api.LSN, error) {

@@ -32,6 +32,7 @@ func segment(timeline int) string { return fmt.Sprintf("%08X0000000000000003", t
 
 func TestStrayHistoryIsRemoved(t *testing.T) {
 	const second, fourth = "00000002.history=1\t0/1\tno reason\n", "00000004.history=1\t0/1\n2\t0/2\n"
+	const fifth = "00000005.history=1\t0/3000008\n"
 	for _, tc := range []struct {
 		name  string
 		files []string
@@ -40,6 +41,8 @@ func TestStrayHistoryIsRemoved(t *testing.T) {
 		{"a gap below the data stays", []string{second, "00000003.history", fourth, segment(4)}, "[2 3 4]"},
 		{"a timeline that was only heard of goes, with the gap", []string{second, "00000003.history", fourth, segment(2)}, "[2]"},
 		{"an interrupted promotion leaves nothing", []string{"00000002.history", segment(1), segment(3)}, "[]"},
+		{"so does one whose first segment ends before the fork", []string{fifth, segment(1), segment(5) + "=parent\x00\x00\x00\x00\x00\x00"}, "[]"},
+		{"one record of its own is enough", []string{fifth, segment(1), segment(5) + "=parent's\x2a\x00\x00\x00"}, "[5]"},
 		{"an empty file goes although it has a segment", []string{second, segment(2), "00000003.history", segment(3)}, "[2]"},
 	} {
 		dir := dataWith(t, tc.files...)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 )
 
 // logPrefix ends at %q for the server's own processes, which sets their lines apart from sessions'. It
@@ -33,6 +34,8 @@ type serverLog struct {
 	fatal    string
 	detailed bool // The previous line was the fatal one, so a DETAIL line belongs to it.
 	stranded bool
+	// consistent is when recovery reached a consistent state.
+	consistent time.Time
 }
 
 func (l *serverLog) add(line string) {
@@ -48,6 +51,9 @@ func (l *serverLog) add(line string) {
 	}
 	fatal := level == "FATAL" || level == "PANIC" || level == "LOG" && strings.Contains(text, ") was terminated by signal")
 	l.stranded = l.stranded || deadEnd.MatchString(text)
+	if strings.HasPrefix(text, "LOG:  consistent recovery state reached") {
+		l.consistent = time.Now()
+	}
 	fatal = fatal && !strings.HasPrefix(l.fatal, "PANIC:") // All that follows a panic is its effect.
 	switch {
 	case fatal:
@@ -65,6 +71,13 @@ func (l *serverLog) summary() (fatal string, stranded bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return strings.Join(strings.Fields(processID.ReplaceAllString(l.fatal, "$1")), " "), l.stranded
+}
+
+// consistentFor reports whether the data has been consistent for that long.
+func (l *serverLog) consistentFor(d time.Duration) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return !l.consistent.IsZero() && time.Since(l.consistent) > d
 }
 
 // forget drops complaints that events have overtaken.

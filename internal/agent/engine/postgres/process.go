@@ -14,6 +14,8 @@ import (
 
 const (
 	tooManyConnections = "53300"
+	cannotConnectNow   = "57P03"
+
 	// senderGrace is how long a switchover waits for the standbys that are not its target.
 	senderGrace = 100 * time.Millisecond
 	// abortGrace is how long an immediate shutdown may take before the server is killed.
@@ -31,10 +33,15 @@ func (s *server) Ping(ctx context.Context) (err error) {
 	if conn, err = s.engine.reuse(ctx, conn); err == nil {
 		return conn.Ping(ctx)
 	}
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == tooManyConnections {
+	if refusedWith(err, tooManyConnections) {
 		return nil // A busy server is alive.
 	}
 	return err
+}
+
+func refusedWith(err error, code string) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && refusal.Code == code
 }
 
 func (s *server) Knock(ctx context.Context) {

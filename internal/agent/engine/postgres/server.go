@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -13,6 +14,9 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/engine"
 	"github.com/dbwright/dbwright/internal/agent/proc"
 )
+
+// muteAfter is how long a consistent standby may refuse sessions before it is taken to wait for more log.
+const muteAfter = 10 * time.Second
 
 var errWrongRole = errors.New("the server is not in the role that it was given")
 
@@ -56,14 +60,29 @@ func (s *server) Configure(config engine.Config) error {
 func (s *server) Observe(ctx context.Context) (engine.State, error) {
 	var state engine.State
 	err := s.query(ctx, &state)
+	state.Configured = s.undoOverrides() && state.Configured
 	if state.Receiving || err == nil && s.role == api.Primary {
 		s.log.forget()
 	}
 	state.Complaint, state.Stranded = s.log.summary()
-	if errors.Is(err, errWrongRole) {
+	state.Unconnected = strings.Contains(state.Complaint, "could not connect to the primary server")
+	switch {
+	case errors.Is(err, errWrongRole):
 		state.Complaint = err.Error()
+	case refusedWith(err, cannotConnectNow) && s.log.consistentFor(muteAfter):
+		state.Mute, state.Complaint = true, "the server accepts no session until it has replayed the end of a transaction with over 64 subtransactions"
 	}
 	return state, err
+}
+
+// undoOverrides reverts what ALTER SYSTEM has done to required settings, and reports whether that was nothing.
+func (s *server) undoOverrides() (clean bool) {
+	found, err := s.engine.dropOverrides(s.dir)
+	if found {
+		s.gated.Store(false)
+		s.process.Signal(syscall.SIGHUP)
+	}
+	return !found && err == nil
 }
 
 func (s *server) query(ctx context.Context, state *engine.State) error {
