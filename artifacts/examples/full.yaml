@@ -12,6 +12,7 @@ spec:
     worker:
       replicas: 2
   durability: Required
+  failover: {timeout: 5s, diskTimeout: 1m}
   reclaimPolicy: Retain
   resources:
     requests: {storage: 10Gi, cpu: 0.5, memory: 1Gi}

@@ -149,6 +149,17 @@ func TestKeptDataCountsAgainIfThePrimaryIsLostMidClone(t *testing.T) {
 	}
 }
 
+func TestKeptDataRunsAgainSoThatAnElectionCanBegin(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.diverge()
+		f.engine.with(func() { f.engine.failure = errors.New("cut off") })
+		f.send(api.Standby, allowing(api.RecloneKeep))
+		f.primary.with(func() { f.primary.refusal = errors.New("its disk has stalled") })
+		r := f.after(time.Minute)
+		f.expect(r.Silent && r.Phase == api.PhaseRunning && r.SystemID == "data" && f.config().Upstream == "", "it runs, and follows nobody")
+	})
+}
+
 func TestRewoundDataIsOfNoUseToAnotherEpoch(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.diverge()
@@ -202,8 +213,8 @@ func TestStandbyThatStalls(t *testing.T) {
 		state engine.State
 		calls string
 	}{
-		{"is restarted, then cloned", engine.State{}, "abort standby stop clone standby"},
-		{"unless it cannot reach the primary's server", engine.State{Unconnected: true}, ""},
+		{"is restarted, then cloned", engine.State{Starved: true}, "abort standby stop clone standby"},
+		{"unless it is busy or cannot connect", engine.State{}, ""},
 		{"or streams", engine.State{Receiving: true}, ""},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

@@ -22,6 +22,8 @@ type leader struct {
 type beat struct {
 	epoch     int64
 	heartbeat *api.Heartbeat
+	// silent means that a standby has given up on it.
+	silent bool
 }
 
 // answer gives a standby a heartbeat, if this member is the primary of its epoch and works.

@@ -10,8 +10,12 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/api"
 )
 
-// recall is the pause after a call for a heartbeat has failed.
-const recall = 50 * time.Millisecond
+const (
+	// recall is the pause after a call for a heartbeat has failed.
+	recall = 50 * time.Millisecond
+	// maxBeat keeps heartbeats coming under a long time-out, since they also move slots on and tell lag.
+	maxBeat = time.Second
+)
 
 // heartbeats is a connection to a primary's agent.
 type heartbeats interface {
@@ -73,7 +77,6 @@ func (l *listener) converse(ctx context.Context, order api.Order) {
 			err = l.call(ctx, primary, order)
 		}
 	}
-	l.heard.update(func(b *beat) { *b = beat{epoch: l.epoch} })
 	// A refusal means that the agent has died, and its server with it. A standby that streams from a
 	// primary which it has never heard is behind a firewall, and must not have it replaced again and again.
 	overdue := time.Since(l.heardAt) >= order.Timeout
@@ -84,6 +87,7 @@ func (l *listener) converse(ctx context.Context, order api.Order) {
 		}
 		r.Silent = silent || r.Silent && l.acquainted
 	})
+	l.heard.update(func(b *beat) { *b = beat{epoch: l.epoch, silent: silent} })
 	sleep(ctx, recall)
 }
 
@@ -95,7 +99,7 @@ func (l *listener) call(ctx context.Context, primary heartbeats, order api.Order
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	heartbeat, err := primary.Listen(ctx, api.Call{
-		Member: l.Member, Epoch: l.epoch, Within: order.Timeout / checksPerTimeout, Patient: l.lastBeat(order) != nil,
+		Member: l.Member, Epoch: l.epoch, Within: min(order.Timeout/checksPerTimeout, maxBeat), Patient: l.lastBeat(order) != nil,
 	})
 	if err != nil {
 		return err

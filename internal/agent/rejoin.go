@@ -57,7 +57,7 @@ func (l *life) obstacle(order api.Order, state engine.State, answered bool) erro
 	if state.Receiving {
 		l.stalledBefore = false
 	}
-	trying := attached && answered && !state.Receiving && !state.Unconnected && l.lastBeat(order) != nil
+	trying := attached && state.Starved && l.lastBeat(order) != nil
 	if !trying || state.End != l.replayed {
 		l.replayed, l.moved = state.End, time.Now()
 	}

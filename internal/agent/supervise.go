@@ -108,11 +108,12 @@ func (s *supervisor) advance(ctx context.Context, held orders) error {
 
 // obtain gets data for an empty volume.
 func (s *supervisor) obtain(ctx context.Context, held orders) error {
+	last, _ := s.heard.get()
 	switch {
+	case s.volume.lineage().Kept && (held.Role == api.Fenced || last.epoch == held.Epoch && last.silent):
+		return s.volume.restore() // The primary was lost before its clone was done, and this may replace it.
 	case held.Role == api.Standby:
 		return s.clone(ctx, held)
-	case held.Role == api.Fenced && s.volume.lineage().Kept:
-		return s.volume.restore() // The primary was lost before its clone was done, and this may replace it.
 	case held.Role == api.Fenced:
 		return errWaiting
 	case held.SystemID != "":

@@ -193,12 +193,12 @@ func (v *volume) setAside(whole bool) error {
 	return durable.Rename(v.path(api.DataDir), v.path(supersededDir))
 }
 
-// restore undoes setAside.
+// restore undoes setAside. The data is on no primary's history until that has been checked again.
 func (v *volume) restore() error {
-	if err := durable.Rename(v.path(supersededDir), v.path(api.DataDir)); err != nil {
+	if err := v.setLineage(lineage{Kept: true}); err != nil {
 		return err
 	}
-	return v.setLineage(lineage{})
+	return durable.Rename(v.path(supersededDir), v.path(api.DataDir))
 }
 
 // disown gives up the superseded data as something to go back to.

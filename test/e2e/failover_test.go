@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -191,14 +190,14 @@ func TestOutageOfTheAPIServerMovesNoPrimary(t *testing.T) {
 	for _, fault := range []string{"hang-api", "kill-api"} {
 		leader, node := ns.Leader()
 		uid := ns.Kubectl("get", "-n", h.System, "pod/"+leader, "-o", "jsonpath={.metadata.uid}")
-		losses := func() int {
-			lines, _ := exec.Command("grep", "-r", "lost the leader's lease", filepath.Join(os.Getenv("DBWRIGHT_CLUSTER_DIR"), "nodes", node, "pods", uid)).Output()
-			return bytes.Count(lines, []byte("\n"))
+		losses := func() string {
+			lines, _ := exec.Command("grep", "-rh", "lost the leader's lease", filepath.Join(os.Getenv("DBWRIGHT_CLUSTER_DIR"), "nodes", node, "pods", uid)).Output()
+			return string(lines)
 		}
 
 		// The outage lasts until the leader has given up its lease, which is several failover time-outs.
 		before, end := losses(), h.Fault(t, fault)
-		h.Eventually(t, func() error { return h.Differs("the lease is lost", fmt.Sprint(losses() > before), "true") })
+		h.Eventually(t, func() error { return h.Differs("the lease is lost", fmt.Sprint(!strings.Contains(before, losses())), "true") })
 		h.AwaitCommits(t, writers)
 		end()
 		ns.Leader()

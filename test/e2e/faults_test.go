@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -88,7 +89,10 @@ func logOf(ns *h.Namespace, pod string) string { return ns.Kubectl("logs", pod, 
 
 func awaitLog(t *testing.T, ns *h.Namespace, pod, text string) {
 	t.Helper()
-	h.Eventually(t, func() error { return h.Lacks("the log of "+pod, logOf(ns, pod), text) })
+	h.Eventually(t, func() error {
+		log, err := ns.Try("", "logs", pod, "-c", "database")
+		return cmp.Or(err, h.Lacks("the log of "+pod, log, text))
+	})
 }
 
 func neverLogged(t *testing.T, ns *h.Namespace, pod string, texts ...string) {

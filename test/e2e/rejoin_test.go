@@ -37,12 +37,11 @@ func TestLastCopyIsKeptUntilItsCloneStreams(t *testing.T) {
 	ns := parallel(t)
 	ns.Start(h.WithStandbys(1), "durability: Required")
 	ns.Write(createRow)
-	ns.AwaitWhole()
 	diverge(ns)
 	repair := breakData(ns, "demo-0")
 	ns.AwaitCondition(v1.ConditionReady, "False", "demo-1: it admits clients once 1 of 1 standbys")
 	repair()
-	ns.AwaitWhole()
+	ns.AwaitReady()
 	contains(t, "log", logOf(ns, "demo-0"), "oldData=keep")
 	neverLogged(t, ns, "demo-0", "rewinding")
 	ns.AwaitQuery(h.Standbys, selectRow, "kept")
@@ -88,8 +87,10 @@ func TestStandbyBeyondTheCapIsClonedAgain(t *testing.T) {
 	ns.Start(withStorage("256Mi"))
 	ns.Write(createRow)
 	repair := breakData(ns, "demo-2")
-	ns.Write("UPDATE t SET v = 'new'")
-	fillWAL(ns, "demo-0", 12)
+	for range 6 {
+		fillWAL(ns, "demo-0", 2)
+		ns.Write("UPDATE t SET v = 'new'") // It waits for demo-1, which must not fall behind too.
+	}
 	for _, pod := range members[:2] {
 		h.Eventually(t, func() error {
 			return h.Differs("the WAL of "+pod+" fits", ns.MustAdmin(pod, "CHECKPOINT; SELECT count(*) <= 9 FROM pg_ls_waldir()"), "t")

@@ -118,6 +118,10 @@ func TestAlterSystemCannotSwitchDurabilityOff(t *testing.T) {
 	ns.Start(h.WithStandbys(1))
 	ns.MustAdmin("demo-0", "ALTER SYSTEM SET synchronous_standby_names = ''; ALTER SYSTEM SET work_mem = '5MB'; SELECT pg_reload_conf()")
 	ns.AwaitAdmin("demo-0", "SELECT current_setting('work_mem'), current_setting('synchronous_standby_names')", `5MB|ANY 1 ("demo-1")`)
+
+	// The file no longer shows what the server has loaded.
+	ns.MustAdmin("demo-0", "ALTER SYSTEM SET fsync = off; SELECT pg_reload_conf(), pg_sleep(0.05); ALTER SYSTEM RESET fsync")
+	ns.AwaitAdmin("demo-0", "SHOW fsync", "on")
 }
 
 // A frozen standby neither holds up the old primary's shutdown nor finds its WAL gone afterwards.

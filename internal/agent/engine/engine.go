@@ -115,8 +115,8 @@ type State struct {
 	Receiving bool
 	// Stranded is true when a standby has found that only a new clone can follow the primary.
 	Stranded bool
-	// Unconnected is true when a standby's last attempt to stream did not reach the primary's server.
-	Unconnected bool
+	// Starved is true when a standby has replayed all that it can, and reaches the primary's server but does not stream.
+	Starved bool
 	// Mute is true when a standby's data is consistent, yet it accepts no session until more log arrives.
 	Mute bool
 	// Complaint is the last fatal line of the server's own processes.

@@ -1,16 +1,10 @@
 package postgres
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
-	"log/slog"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -79,6 +73,7 @@ func (e Engine) required(config engine.Config) []setting {
 		{"logging_collector", "off"},
 		{"log_destination", "stderr"},
 		{"log_line_prefix", logPrefix},
+		{"log_error_verbosity", "default"},
 		{"lc_messages", "C"},
 		{"fsync", "on"},
 		{"full_page_writes", "on"},
@@ -91,31 +86,6 @@ func (e Engine) required(config engine.Config) []setting {
 		{"primary_slot_name", slot},
 	}
 }
-
-// dropOverrides takes the required settings out of the file that ALTER SYSTEM writes, which outranks ours.
-func (e Engine) dropOverrides(dir string) (found bool, _ error) {
-	path := filepath.Join(dir, "postgresql.auto.conf")
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	var kept []byte
-	required := e.required(engine.Config{})
-	for line := range bytes.Lines(text) {
-		name := string(settingName.Find(bytes.TrimSpace(line)))
-		if slices.ContainsFunc(required, func(s setting) bool { return strings.EqualFold(s.name, name) }) {
-			slog.Warn("Reverting ALTER SYSTEM for a setting that dbwright depends on", "setting", name)
-		} else {
-			kept = append(kept, line...)
-		}
-	}
-	if err != nil || len(kept) == len(text) {
-		return false, err
-	}
-	return true, durable.WriteFile(path, kept)
-}
-
-var settingName = regexp.MustCompile(`^[\w.]+`)
 
 func access(config engine.Config) string {
 	rules := "local all,replication " + Superuser + " peer\nhostssl replication,postgres " + api.MemberName + " all cert\n"

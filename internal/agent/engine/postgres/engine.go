@@ -91,7 +91,7 @@ func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
 	if err := checkVersion(dir); err != nil {
 		return nil, err
 	}
-	if _, err := e.dropOverrides(dir); err != nil {
+	if err := e.dropOverrides(dir); err != nil {
 		return nil, err
 	}
 	files, stamp := e.render(config)
@@ -112,7 +112,7 @@ func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.role, s.stamp = config.Role, stamp
+	s.role, s.stamp, s.altered = config.Role, stamp, lastAltered(dir)
 	s.gated.Store(config.Role == api.Standby) // A primary's checkpointer may not have read the setting yet.
 	return s, nil
 }

@@ -71,7 +71,7 @@ func (s *server) Fence(ctx context.Context) (none api.Position, _ error) {
 		return none, s.resist() // What was received is of a timeline that replay has yet to enter.
 	}
 	// A promotion would take for its parent a timeline that the server has heard of but never reached.
-	if stray, err := strayHistory(s.dir); err != nil || len(stray) > 0 {
+	if stray, err := strayHistory(s.dir, fork.hasRecord); err != nil || len(stray) > 0 {
 		return none, cmp.Or(err, engine.ErrRestart)
 	}
 	s.resisting = time.Time{}

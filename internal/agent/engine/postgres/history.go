@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -25,8 +24,6 @@ import (
 const (
 	historySuffix     = ".history"
 	segmentNameLength = 24
-	// segmentSize is initdb's default, which Initialize keeps.
-	segmentSize = 16 << 20
 )
 
 func historyFile(dir string, timeline int64) string {
@@ -103,54 +100,6 @@ func fillHistory(dir string, epoch int64) error {
 		}
 	}
 	return nil
-}
-
-// strayHistory returns the history files above the last timeline of which there is any record. A standby
-// heads for the highest that it finds, and refuses to start if that is empty or does not continue its data.
-func strayHistory(dir string) (paths []string, _ error) {
-	timelines, segments, err := listWAL(dir)
-	for _, timeline := range slices.Backward(timelines) {
-		if reached, err := hasRecord(dir, timeline, segments[timeline]); reached || err != nil {
-			return paths, err
-		}
-		paths = append(paths, historyFile(dir, timeline))
-	}
-	return paths, err
-}
-
-// hasRecord reports whether a timeline, whose first segment here has that name, holds a record of its own.
-//
-// The segment in which a timeline begins repeats its parent's up to the fork, and is streamed from the
-// start. A server prefers half a copy to the whole original, and would so lose what it has acknowledged.
-func hasRecord(dir string, timeline int64, first string) (bool, error) {
-	ancestors, err := readHistory(dir, timeline)
-	if err != nil || len(ancestors) == 0 || first == "" {
-		return false, err
-	}
-	segment, err := os.Open(filepath.Join(dir, "pg_wal", first))
-	if errors.Is(err, fs.ErrNotExist) {
-		return true, nil // A running server has just recycled it.
-	} else if err != nil {
-		return false, err
-	}
-	defer segment.Close()
-	fork := ancestors[len(ancestors)-1].LSN
-	if first != fmt.Sprintf("%08X%08X%08X", timeline, uint32(fork>>32), uint32(fork)/segmentSize) {
-		return true, nil
-	}
-	var length [4]byte
-	_, err = segment.ReadAt(length[:], int64(fork%segmentSize))
-	return length != [4]byte{}, err
-}
-
-func removeStrayHistory(dir string) error {
-	paths, err := strayHistory(dir)
-	for _, path := range paths {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return err
 }
 
 // listWAL returns, in order, the timelines that have a history file, and the name of each timeline's first segment.

@@ -32,7 +32,7 @@ func segment(timeline int) string { return fmt.Sprintf("%08X0000000000000003", t
 
 func TestStrayHistoryIsRemoved(t *testing.T) {
 	const second, fourth = "00000002.history=1\t0/1\tno reason\n", "00000004.history=1\t0/1\n2\t0/2\n"
-	const fifth = "00000005.history=1\t0/3000008\n"
+	const fifth, record = "00000005.history=1\t0/3000008\n", "\x2a\x00\x00\x00"
 	for _, tc := range []struct {
 		name  string
 		files []string
@@ -42,7 +42,9 @@ func TestStrayHistoryIsRemoved(t *testing.T) {
 		{"a timeline that was only heard of goes, with the gap", []string{second, "00000003.history", fourth, segment(2)}, "[2]"},
 		{"an interrupted promotion leaves nothing", []string{"00000002.history", segment(1), segment(3)}, "[]"},
 		{"so does one whose first segment ends before the fork", []string{fifth, segment(1), segment(5) + "=parent\x00\x00\x00\x00\x00\x00"}, "[]"},
-		{"one record of its own is enough", []string{fifth, segment(1), segment(5) + "=parent's\x2a\x00\x00\x00"}, "[5]"},
+		{"one record of its own is enough", []string{fifth, segment(1) + "=parent's", segment(5) + "=parent's" + record}, "[5]"},
+		{"also in a clone, which has no original", []string{fifth, segment(5) + "=parent's" + record}, "[5]"},
+		{"but not after a hole", []string{fifth, segment(1) + "=parent's", segment(5) + "=" + strings.Repeat("\x00", 8) + record}, "[]"},
 		{"an empty file goes although it has a segment", []string{second, segment(2), "00000003.history", segment(3)}, "[2]"},
 	} {
 		dir := dataWith(t, tc.files...)

@@ -59,15 +59,13 @@ func TestRender(t *testing.T) {
 func TestOnlyRequiredSettingsAreReverted(t *testing.T) {
 	const theirs = "# Do not edit\nwork_mem = '1MB'\nssl_ciphers = 'HIGH'\n"
 	dir := t.TempDir()
-	path := filepath.Join(dir, "postgresql.auto.conf")
+	path := filepath.Join(dir, overridesFile)
 	if err := os.WriteFile(path, []byte("fsync = 'off'\n"+theirs+" Primary_Conninfo='x'\r\nsynchronous_standby_names ''"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []bool{true, false} {
-		found, err := Engine{}.dropOverrides(dir)
-		if left, _ := os.ReadFile(path); found != want || err != nil || string(left) != theirs {
-			t.Errorf("got %t and %v, and the file holds %q", found, err, left)
-		}
+	err := Engine{}.dropOverrides(dir)
+	if left, _ := os.ReadFile(path); err != nil || string(left) != theirs {
+		t.Errorf("got %v, and the file holds %q", err, left)
 	}
 }
 

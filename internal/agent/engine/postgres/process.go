@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"errors"
+	"slices"
 	"syscall"
 	"time"
 
@@ -79,12 +80,7 @@ func (s *server) Checkpoint(ctx context.Context) error {
 func (s *server) Stop(ctx context.Context, successor string) {
 	if successor != "" {
 		// A fast shutdown waits for every standby, even a frozen one.
-		senders := s.sendersBut(ctx, successor)
-		defer time.AfterFunc(senderGrace, func() {
-			for _, pid := range senders {
-				_ = syscall.Kill(pid, syscall.SIGTERM)
-			}
-		}).Stop()
+		go s.dismiss(s.sendersBut(ctx, successor))
 	}
 	if s.conn != nil {
 		_ = s.conn.Close(ctx)
@@ -92,6 +88,19 @@ func (s *server) Stop(ctx context.Context, successor string) {
 	s.process.Signal(syscall.SIGINT)
 	defer context.AfterFunc(ctx, s.Abort)()
 	<-s.Exited()
+}
+
+// dismiss keeps signalling these senders until the server has gone. After the first signal, one whose
+// socket is full still waits to send its farewell.
+func (s *server) dismiss(senders []int) {
+	for len(senders) > 0 {
+		select {
+		case <-time.After(senderGrace):
+			senders = slices.DeleteFunc(senders, func(pid int) bool { return syscall.Kill(pid, syscall.SIGTERM) != nil })
+		case <-s.Exited():
+			return
+		}
+	}
 }
 
 // sendersBut returns the processes that serve other standbys and clones, as far as the server tells.

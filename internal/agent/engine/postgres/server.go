@@ -34,6 +34,8 @@ type server struct {
 	// gated means that synchronous_standby_names has never been empty in this run.
 	gated atomic.Bool
 
+	// altered is when ALTER SYSTEM last wrote its file, as far as has been dealt with.
+	altered time.Time
 	// receiver is the id of the WAL receiver that streamed at the last look.
 	receiver int
 	// resisting is when a fence first met what only a restart may cure.
@@ -65,7 +67,7 @@ func (s *server) Observe(ctx context.Context) (engine.State, error) {
 		s.log.forget()
 	}
 	state.Complaint, state.Stranded = s.log.summary()
-	state.Unconnected = strings.Contains(state.Complaint, "could not connect to the primary server")
+	state.Starved = state.Starved && !state.Receiving && !strings.Contains(state.Complaint, "could not connect to the primary server")
 	switch {
 	case errors.Is(err, errWrongRole):
 		state.Complaint = err.Error()
@@ -73,16 +75,6 @@ func (s *server) Observe(ctx context.Context) (engine.State, error) {
 		state.Mute, state.Complaint = true, "the server accepts no session until it has replayed the end of a transaction with over 64 subtransactions"
 	}
 	return state, err
-}
-
-// undoOverrides reverts what ALTER SYSTEM has done to required settings, and reports whether that was nothing.
-func (s *server) undoOverrides() (clean bool) {
-	found, err := s.engine.dropOverrides(s.dir)
-	if found {
-		s.gated.Store(false)
-		s.process.Signal(syscall.SIGHUP)
-	}
-	return !found && err == nil
 }
 
 func (s *server) query(ctx context.Context, state *engine.State) error {
@@ -101,8 +93,9 @@ func (s *server) query(ctx context.Context, state *engine.State) error {
 		       (CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_flush_lsn() END - '0/0')::bigint,
 		       (SELECT redo_lsn - '0/0' FROM pg_control_checkpoint())::bigint,
 		       coalesce((SELECT pid FROM pg_stat_wal_receiver WHERE status = 'streaming'
-		                 AND last_msg_receipt_time > now() - current_setting('wal_receiver_timeout')::interval), 0)`,
-		stampSetting).Scan(&stamp, &recovering, &state.End, &state.Redo, &receiver)
+		                 AND now() - last_msg_receipt_time < coalesce(nullif(current_setting('wal_receiver_timeout'), '0'), '1y')::interval), 0),
+		       EXISTS (SELECT FROM pg_stat_activity WHERE wait_event IN ('RecoveryRetrieveRetryInterval', 'RecoveryWalStream'))`,
+		stampSetting).Scan(&stamp, &recovering, &state.End, &state.Redo, &receiver, &state.Starved)
 	if err != nil {
 		return err
 	}
