@@ -7,10 +7,9 @@ import (
 	"testing"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	h "github.com/dbwright/dbwright/test/harness"
+	"github.com/dbwright/dbwright/test/load"
 )
 
 // A placement says whether the primary may be on a node, given the leading controller's.
@@ -22,17 +21,18 @@ func apartFromLeader(node, leader string) bool { return node != leader }
 
 // dbwright is the example, on default settings. Its client uses the primary's Service.
 type dbwright struct {
-	b     *testing.B
-	ns    *h.Namespace
-	fits  placement
-	epoch int64 // in which the latest round began
+	b        *testing.B
+	ns       *h.Namespace
+	observer *h.Observer
+	fits     placement
+	epoch    int64 // in which the latest round began
 }
 
 func startDbwright(fits placement) func(*testing.B, *h.Namespace) subject {
 	return func(b *testing.B, ns *h.Namespace) subject {
 		ns.AwaitControllers()
 		ns.Start()
-		return &dbwright{b: b, ns: ns, fits: fits}
+		return &dbwright{b: b, ns: ns, observer: ns.Observe(), fits: fits}
 	}
 }
 
@@ -62,15 +62,18 @@ func (d *dbwright) prepare(moved time.Time) round {
 
 func (d *dbwright) switchOver() { d.ns.Ask("switchover", "") }
 
-// account returns the latest event about an election.
-func (d *dbwright) account() string {
-	events, err := d.ns.Kube.CoreV1().Events(d.ns.Name).List(d.b.Context(), metav1.ListOptions{})
-	h.Check(d.b, err)
-	var latest corev1.Event
-	for _, event := range events.Items {
-		if (event.Reason == "FailedOver" || event.Reason == "SwitchedOver") && event.LastTimestamp.After(latest.LastTimestamp.Time) {
-			latest = event
+// steps divides a gap where a watch saw the election enter each phase.
+func (d *dbwright) steps(gap load.Gap) (steps []step) {
+	from := gap.From
+	for _, s := range []struct {
+		name string
+		next v1.ElectionPhase
+	}{{"stop or detect", v1.ElectionFencing}, {"fence", v1.ElectionPromoting}, {"promote", v1.ElectionDone}} {
+		to, seen := d.observer.Entered(d.epoch+1, s.next)
+		if !seen {
+			d.b.Fatalf("epoch %d was not seen in the phase %s", d.epoch+1, s.next)
 		}
+		steps, from = append(steps, step{s.name, to.Sub(from)}), to
 	}
-	return latest.Message
+	return append(steps, step{"route and reconnect", gap.To.Sub(from)})
 }

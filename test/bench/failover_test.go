@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"text/tabwriter"
 	"time"
@@ -21,8 +22,13 @@ type subject interface {
 	prepare(resumed time.Time) round
 	// switchOver asks for the primary's role to move.
 	switchOver()
-	// account returns what the subject itself says of the round that has just ended.
-	account() string
+	// steps breaks up the gap of the round that has just ended, if the subject can.
+	steps(load.Gap) []step
+}
+
+type step struct {
+	name   string
+	length time.Duration
 }
 
 // A round says where the client writes and the fault strikes.
@@ -50,7 +56,7 @@ func switchOver(_ *testing.B, _ *h.Namespace, s subject, _ round) func() {
 func BenchmarkFailover(b *testing.B) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
 	defer table.Flush()
-	fmt.Fprintln(table, "Fault\tSubject\tRounds\tMedian\tWorst\tPatroni's median / this")
+	fmt.Fprintln(table, "Fault\tSubject\tRounds\tMedian\tWorst\tPatroni's median / this\tMedian steps")
 
 	type contender struct {
 		name  string
@@ -72,11 +78,12 @@ func BenchmarkFailover(b *testing.B) {
 				ns := h.NewNamespace(b)
 				s := c.start(b, ns)
 				var seconds []float64
-				var resumed time.Time
+				var steps [][]step
+				var gap load.Gap
 				for b.Loop() {
-					var gap time.Duration
-					gap, resumed = outage(b, ns, s, s.prepare(resumed), tc.fault)
-					seconds = append(seconds, gap.Seconds())
+					gap = outage(b, ns, s, s.prepare(gap.To), tc.fault)
+					seconds, steps = append(seconds, gap.Length().Seconds()), append(steps, s.steps(gap))
+					fmt.Printf("%s: %.2f s, no commit lost. %s\n", b.Name(), gap.Length().Seconds(), medianSteps(steps[len(steps)-1:]))
 				}
 				ns.Kubectl("delete", "og,statefulset", "--all", "--cascade=foreground")
 
@@ -88,14 +95,14 @@ func BenchmarkFailover(b *testing.B) {
 					b.ReportMetric(baseline/median(seconds), "times-shorter")
 					ratio = fmt.Sprintf("%.1f", baseline/median(seconds))
 				}
-				fmt.Fprintf(table, "%s\t%s\t%d\t%.2f s\t%.2f s\t%s\n", tc.name, c.name, len(seconds), median(seconds), slices.Max(seconds), ratio)
+				fmt.Fprintf(table, "%s\t%s\t%d\t%.2f s\t%.2f s\t%s\t%s\n", tc.name, c.name, len(seconds), median(seconds), slices.Max(seconds), ratio, medianSteps(steps))
 			})
 		}
 	}
 }
 
 // outage runs one round, and fails if it loses a commit.
-func outage(b *testing.B, ns *h.Namespace, s subject, r round, strike fault) (gap time.Duration, resumed time.Time) {
+func outage(b *testing.B, ns *h.Namespace, s subject, r round, strike fault) load.Gap {
 	l := load.Start(r.uri, 1)
 	defer l.Stop()
 	h.AwaitCommits(b, l)
@@ -105,15 +112,25 @@ func outage(b *testing.B, ns *h.Namespace, s subject, r round, strike fault) (ga
 	struck := time.Now()
 	undo := strike(b, ns, s, r)
 	h.Eventually(b, func() error { return reconnected(l, struck) })
-	resumed = time.Now()
 	// A second stall, as when the standbys are pointed at the new primary, counts too.
 	time.Sleep(time.Second)
 	h.AwaitCommits(b, l)
 	result := l.Stop()
 	h.CheckCommits(b, result, r.uri)
 	undo()
-	fmt.Printf("%s: %.2f s, none of %d commits lost. %s\n", b.Name(), result.LongestGap().Seconds(), len(result.Commits), s.account())
-	return result.LongestGap(), resumed
+	return result.LongestGap()
+}
+
+func medianSteps(rounds [][]step) string {
+	var texts []string
+	for i, first := range rounds[0] {
+		var milliseconds []float64
+		for _, steps := range rounds {
+			milliseconds = append(milliseconds, steps[i].length.Seconds()*1000)
+		}
+		texts = append(texts, fmt.Sprintf("%s %.0f ms", first.name, median(milliseconds)))
+	}
+	return strings.Join(texts, ", ")
 }
 
 // reconnected returns an error until the client has lost its connection since that time, and commits again.

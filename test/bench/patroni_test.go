@@ -21,6 +21,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	h "github.com/dbwright/dbwright/test/harness"
+	"github.com/dbwright/dbwright/test/load"
 )
 
 //go:embed testdata/patroni.yaml
@@ -95,10 +96,7 @@ func (p *patroni) switchOver() {
 	h.Check(p.b, err)
 }
 
-func (p *patroni) account() string {
-	leader := p.ns.Field("configmap/patroni-leader", "{.metadata.annotations.leader}")
-	return fmt.Sprintf("The leader was %s and is %s.", p.leader.Name, leader)
-}
+func (*patroni) steps(load.Gap) []step { return nil }
 
 // members returns the cluster as the first pod sees it.
 func (p *patroni) members() ([]patroniMember, error) {

@@ -33,7 +33,7 @@ type chaos struct {
 	ns       *h.Namespace
 	uri      string
 	load     *load.Load
-	observer *observer
+	observer *h.Observer
 	began    time.Time
 	standbys int
 
@@ -54,14 +54,14 @@ func TestChaos(t *testing.T) {
 	ns := h.NewNamespace(t)
 	ns.Start("durability: Required", h.WithStandbys(2))
 	firstEpoch := ns.AwaitWhole().Replication.Epoch
-	c := &chaos{t: t, ns: ns, uri: ns.URI(h.Primary), load: ns.Load(writers), observer: observe(t.Context(), ns), began: time.Now(), standbys: 2}
+	c := &chaos{t: t, ns: ns, uri: ns.URI(h.Primary), load: ns.Load(writers), observer: ns.Observe(), began: time.Now(), standbys: 2}
 	t.Cleanup(func() {
 		c.heal()
 		if t.Failed() {
 			c.printLogs()
 		}
 		t.Logf("Seed %d: %d faults (%d in mid-failover), %d failovers and switchovers, %d commits checked, %d lost, in %s", *seed, c.struck, c.midFailover,
-			c.observer.status().Replication.Epoch-firstEpoch, c.commits, c.lost, time.Since(c.began).Round(time.Second))
+			c.observer.Status().Replication.Epoch-firstEpoch, c.commits, c.lost, time.Since(c.began).Round(time.Second))
 	})
 
 	var checked time.Time
@@ -70,7 +70,7 @@ func TestChaos(t *testing.T) {
 		c.heal()
 		c.settle()
 		result := c.load.Result()
-		c.logf("whole in epoch %d, after a gap of %.1f s", ns.Epoch(), result.Since(checked).LongestGap().Seconds())
+		c.logf("whole in epoch %d, after a gap of %.1f s", ns.Epoch(), result.Since(checked).LongestGap().Length().Seconds())
 		c.commits = len(result.Commits)
 		if episodes%fullCheckEvery == 0 {
 			checked = time.Time{}
@@ -91,11 +91,11 @@ func (c *chaos) play(e episode) {
 	epoch := c.ns.Epoch()
 	for _, s := range e.steps {
 		if s.midFailover {
-			_ = c.observer.awaitElection(c.t.Context(), epoch)
+			_ = c.observer.AwaitElection(c.t.Context(), epoch)
 		} else {
 			time.Sleep(s.delay)
 		}
-		electing := h.Electing(c.observer.status())
+		electing := h.Electing(c.observer.Status())
 		target, err := s.strike(c, s)
 		if err != nil {
 			c.logf("failed to %s: %s", s.name, strings.Join(strings.Fields(err.Error()), " "))
@@ -103,7 +103,7 @@ func (c *chaos) play(e episode) {
 		}
 		c.struck++
 		// An election may end while a fault is on its way.
-		if electing && h.Electing(c.observer.status()) {
+		if electing && h.Electing(c.observer.Status()) {
 			c.midFailover++
 			target += ", in mid-failover"
 		}

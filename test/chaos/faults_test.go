@@ -107,7 +107,7 @@ func (c *chaos) switchOver(s step) (string, error) {
 	}
 	epoch := c.ns.Epoch()
 	c.ns.Ask("switchover", v.pod)
-	return "to " + v.String(), c.observer.awaitElection(c.t.Context(), epoch)
+	return "to " + v.String(), c.observer.AwaitElection(c.t.Context(), epoch)
 }
 
 func (c *chaos) scale(s step) (string, error) {
@@ -154,14 +154,14 @@ func (c *chaos) victim(s step) (victim, error) {
 	if err != nil {
 		return victim{}, err
 	}
-	primary := c.observer.status().Primary
+	primary := c.observer.Status().Primary
 	var standbys []victim
 	for _, pod := range pods.Items {
 		switch node := pod.Spec.NodeName; {
 		case node == "" || slices.Contains(c.downNodes, node):
 		case pod.Name != primary:
 			standbys = append(standbys, victim{"standby", pod.Name, node})
-		case s.primary && !c.observer.backingOff():
+		case s.primary && !c.observer.BackingOff():
 			return victim{"primary", pod.Name, node}, nil
 		}
 	}

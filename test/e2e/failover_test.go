@@ -197,7 +197,9 @@ func TestOutageOfTheAPIServerMovesNoPrimary(t *testing.T) {
 
 		// The outage lasts until the leader has given up its lease, which is several failover time-outs.
 		before, end := losses(), h.Fault(t, fault)
-		h.Eventually(t, func() error { return h.Differs("the lease is lost", fmt.Sprint(!strings.Contains(before, losses())), "true") })
+		h.Eventually(t, func() error {
+			return h.Differs("the lease is lost", fmt.Sprint(!strings.Contains(before, losses())), "true")
+		})
 		h.AwaitCommits(t, writers)
 		end()
 		ns.Leader()

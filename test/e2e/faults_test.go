@@ -120,7 +120,7 @@ func expectNoLoss(t *testing.T, ns *h.Namespace, writers *load.Load) {
 			return err
 		})
 	}
-	t.Logf("%d commits; the longest gap was %s", len(result.Commits), result.LongestGap())
+	t.Logf("%d commits; the longest gap was %s", len(result.Commits), result.LongestGap().Length())
 }
 
 // awaitPrimary waits until an election has ended with that member.

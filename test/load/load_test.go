@@ -24,7 +24,7 @@ func TestLongestGap(t *testing.T) {
 		"that has not ended":   {Result{commits, second(15)}, 10 * time.Second},
 		"since a certain time": {Result{commits, second(6)}.Since(second(3)), 3 * time.Second},
 	} {
-		if got := tc.result.LongestGap(); got != tc.want {
+		if got := tc.result.LongestGap().Length(); got != tc.want {
 			t.Errorf("the gap %s: got %s, want %s", name, got, tc.want)
 		}
 	}

@@ -37,17 +37,28 @@ func (r Result) Since(t time.Time) Result {
 	return Result{Commits: r.Commits[first:], End: r.End}
 }
 
-// LongestGap returns the longest time between two commits of one writer, or from its last to the end.
-func (r Result) LongestGap() (longest time.Duration) {
+// Gap is a time in which one writer had no commit acknowledged.
+type Gap struct{ From, To time.Time }
+
+// Length returns how long it lasted.
+func (g Gap) Length() time.Duration { return g.To.Sub(g.From) }
+
+// LongestGap returns the longest between two commits of one writer, or from its last to the end.
+func (r Result) LongestGap() (longest Gap) {
+	consider := func(g Gap) {
+		if g.Length() > longest.Length() {
+			longest = g
+		}
+	}
 	last := map[int]time.Time{}
 	for _, c := range r.Commits {
 		if previous, ok := last[c.Writer]; ok {
-			longest = max(longest, c.Acknowledged.Sub(previous))
+			consider(Gap{previous, c.Acknowledged})
 		}
 		last[c.Writer] = c.Acknowledged
 	}
 	for _, previous := range last {
-		longest = max(longest, r.End.Sub(previous))
+		consider(Gap{previous, r.End})
 	}
 	return longest
 }

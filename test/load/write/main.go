@@ -54,7 +54,7 @@ func run(uri string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Commits:         %d\nLongest outage:  %.2f s\nLost commits:    %d\n", len(result.Commits), result.LongestGap().Seconds(), len(lost))
+	fmt.Printf("Commits:         %d\nLongest outage:  %.2f s\nLost commits:    %d\n", len(result.Commits), result.LongestGap().Length().Seconds(), len(lost))
 	if len(lost) > 0 {
 		return fmt.Errorf("commits were lost, beginning with id %d", lost[0])
 	}
