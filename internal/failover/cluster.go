@@ -72,8 +72,8 @@ func (c Cluster) Size() int {
 func (c Cluster) Route(m Member) api.Role {
 	primary, chosen := c.servingPrimary(), m.Name == c.Record.Primary && !c.Record.Fencing()
 	switch {
-	case chosen && primary != nil:
-		return api.Primary
+	case chosen && c.runningPrimary() != nil:
+		return api.Primary // It shuts clients out until it may commit, so routing need not wait for that.
 	case !chosen && m.Route == api.Primary && primary == nil:
 		return ""
 	case primary == nil:

@@ -55,8 +55,9 @@ func TestRoutes(t *testing.T) {
 		{"a standby that does not stream is out", serving(2, required).streaming("m2"), `["primary" "" "standby"]`},
 		{"without the primary's word they stay", serving(2, required).away(0, 1), `["primary" "standby" "standby"]`},
 		{"an election takes out only the old primary", electing(2, required), `["" "standby" "standby"]`},
-		{"the winner gets no writes until it serves", ledByM2().with(func(c *Cluster) { c.Members[2].Report.Ready = false }), `["" "standby" "standby"]`},
-		{"and then does", ledByM2(), `["standby" "standby" "primary"]`},
+		{"the winner gets no writes while it is fenced", ledByM2().at(2, 4, 10), `["" "standby" "standby"]`},
+		{"but as soon as it has its order", ledByM2().with(func(c *Cluster) { c.Members[2].Report.Ready = false }), `["" "standby" "primary"]`},
+		{"and the old primary gets reads once it streams", ledByM2(), `["standby" "standby" "primary"]`},
 	})
 }
 

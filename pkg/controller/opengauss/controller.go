@@ -55,6 +55,7 @@ type Controller struct {
 	queue, steering *queue.Driver
 	agents          *agents
 	orders          *tasks.Runner
+	opened          openings
 
 	clusters     *apply.Kind[*v1.OpenGauss]
 	statefulSets *apply.Kind[*appsv1.StatefulSet]
@@ -147,6 +148,7 @@ func (c *Controller) wake(key cache.ObjectName) {
 func (c *Controller) forget(key cache.ObjectName) {
 	c.agents.forget(key)
 	c.orders.Forget(key)
+	c.opened.forget(key)
 }
 
 // hostedBy gives the keys of the resources that have a pod on a node.

@@ -3,6 +3,7 @@ package opengauss
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -21,7 +22,31 @@ const (
 	steerTimeout = 5 * time.Second
 	// restlessPeriod is how often a decision that waits for time to pass is made again.
 	restlessPeriod = 200 * time.Millisecond
+	// quietPeriod is how long an election is left to the replica that opened it.
+	quietPeriod = time.Second
 )
+
+// quietLeft returns what remains of the quiet period, if an election is under way.
+func quietLeft(og *v1.OpenGauss) time.Duration {
+	if !recordOf(og).Electing() {
+		return 0
+	}
+	return quietPeriod - time.Since(og.Status.Replication.Election.Started.Time).Abs()
+}
+
+// openings remembers, by its start, the last election that this replica tried to open for each resource.
+type openings struct{ started sync.Map }
+
+func (o *openings) add(key cache.ObjectName, record failover.Record) {
+	o.started.Store(key, record.Election.Started.UnixMicro())
+}
+
+func (o *openings) has(key cache.ObjectName, record failover.Record) bool {
+	started, _ := o.started.Load(key)
+	return started == record.Election.Started.UnixMicro()
+}
+
+func (o *openings) forget(key cache.ObjectName) { o.started.Delete(key) }
 
 // steer takes a resource's record a step further, and brings members and routes into line with it.
 //
@@ -38,6 +63,10 @@ func (c *Controller) steer(ctx context.Context, key cache.ObjectName) (again tim
 	p := c.newPass(og)
 	if err := p.observe(ctx); err != nil || p.set == nil {
 		return 0, err
+	}
+
+	if rest := quietLeft(og); rest > 0 && !c.opened.has(key, p.cluster.Record) {
+		return rest, nil // Another replica is at it, and a second would only cause conflicts.
 	}
 
 	next, _ := p.cluster.Next() // If there is no way on, sync says why.
@@ -60,6 +89,9 @@ func (p *pass) store(ctx context.Context, next failover.Record) error {
 	last := p.cluster.Record
 	if equality.Semantic.DeepEqual(last, next) {
 		return nil
+	}
+	if !next.Election.Started.Equal(&last.Election.Started) {
+		p.opened.add(p.key, next) // Before the write, which may land although it fails.
 	}
 	og := p.og.DeepCopy()
 	og.Status.Primary, og.Status.Replication, og.Status.Requests = next.Primary, next.Replication, next.Requests

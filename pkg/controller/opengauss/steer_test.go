@@ -62,6 +62,19 @@ func TestReplicaThatDoesNotLeadFailsOver(t *testing.T) {
 	})
 }
 
+func TestElectionIsLeftToItsOpenerForAMoment(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("")
+		// Another replica opens an epoch, and dies.
+		f.edit("status: {replication: {epoch: 2, revision: 1, election: {phase: Fencing, cause: Silent, started: " + time.Now().UTC().Format(metav1.RFC3339Micro) + "}}}")
+		synctest.Wait()
+		f.expectWrites()
+		time.Sleep(quietPeriod)
+		synctest.Wait()
+		f.expectPrimary("demo-1", 2)
+	})
+}
+
 func TestFailoverEndsWhicheverWriteFails(t *testing.T) {
 	for n := 1; n <= 6; n++ {
 		for _, lands := range []bool{false, true} {

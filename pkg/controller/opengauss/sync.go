@@ -17,9 +17,6 @@ import (
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
 
-// quietPeriod is how long sync leaves an election alone, so that its writes of the status meet no conflict.
-const quietPeriod = time.Second
-
 // sync takes one resource's objects a step further, and describes it. Every way that a pass can go is
 // visible here. It runs on the leader alone, and leaves the record to steer.
 func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Duration, error) {
@@ -32,8 +29,8 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 		return 0, c.newPass(og).reclaim(ctx) // The garbage collector removes all but the data.
 	}
 
-	if age := time.Since(og.Status.Replication.Election.Started.Time); recordOf(og).Electing() && age.Abs() < quietPeriod {
-		return quietPeriod - age, nil
+	if rest := quietLeft(og); rest > 0 {
+		return rest, nil // A write of the status would conflict with the election's.
 	}
 
 	p := c.newPass(og)
