@@ -59,11 +59,11 @@ func TestStandbyThatCannotFollowANewPrimaryIsRepaired(t *testing.T) {
 	ns.Write("UPDATE t SET v = 'new'")
 	ns.AwaitCondition(v1.ConditionReady, "False NotStreaming", "demo-0")
 	ns.AwaitQuery("demo-0.demo-members", selectRow, "kept")
-	awaitEndpoints(t, ns, h.Standbys, "demo-2")
+	awaitReaders(t, ns, "demo-2")
 
 	awaitLog(t, ns, "demo-0", "Restarting the server")
 	ns.AwaitQuery("demo-0.demo-members", selectRow, "new")
-	awaitEndpoints(t, ns, h.Standbys, "demo-0 demo-2")
+	awaitReaders(t, ns, "demo-0 demo-2")
 }
 
 // Such a server accepts no session until it has replayed the transaction's end, so it tells no position.

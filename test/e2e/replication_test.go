@@ -25,13 +25,14 @@ func endStream(ns *h.Namespace, standby string) {
 
 func allowStreams(ns *h.Namespace) { ns.MustAdmin("demo-0", "ALTER ROLE dbwright_member LOGIN") }
 
-func awaitEndpoints(t *testing.T, ns *h.Namespace, service, pods string) {
+// awaitReaders waits until the standbys' Service leads to those pods.
+func awaitReaders(t *testing.T, ns *h.Namespace, pods string) {
 	t.Helper()
 	h.Eventually(t, func() error {
-		got := strings.Fields(ns.Kubectl("get", "endpointslices", "-l", "kubernetes.io/service-name="+service,
+		got := strings.Fields(ns.Kubectl("get", "endpointslices", "-l", "kubernetes.io/service-name="+h.Standbys,
 			"-o", "jsonpath={.items[*].endpoints[?(@.conditions.ready==true)].targetRef.name}"))
 		slices.Sort(got)
-		return h.Differs("endpoints of "+service, strings.Join(got, " "), pods)
+		return h.Differs("the endpoints", strings.Join(got, " "), pods)
 	})
 }
 
@@ -44,7 +45,7 @@ func TestCommitsWaitForTheQuorum(t *testing.T) {
 	og := ns.AwaitCondition(v1.ConditionReady, "False NotStreaming", "demo-1: it does not stream", "not permitted to log in")
 	equal(t, "state", string(og.Status.State)+" "+og.Status.ReadyReplicas, "NOT-READY 1")
 	ns.AwaitField("pod/demo-1", `{.status.conditions[?(@.type=="Ready")].status}`, "False")
-	awaitEndpoints(t, ns, h.Standbys, "demo-2")
+	awaitReaders(t, ns, "demo-2")
 	ns.Write(createRow) // One standby is enough.
 
 	endStream(ns, "demo-2")
@@ -142,7 +143,7 @@ func TestCutOffStandbyLeavesTheService(t *testing.T) {
 	heal := h.Fault(t, "cut", node)
 	ns.Write(createRow)
 	ns.AwaitField("pod/"+standby, `{.metadata.labels.dbwright\.io/role}`, "")
-	awaitEndpoints(t, ns, h.Standbys, other)
+	awaitReaders(t, ns, other)
 	ns.AwaitCondition(v1.ConditionReady, "False AgentUnreachable", standby, node)
 
 	// The silent member delays no other resource.
@@ -150,5 +151,5 @@ func TestCutOffStandbyLeavesTheService(t *testing.T) {
 
 	heal()
 	ns.AwaitReady()
-	awaitEndpoints(t, ns, h.Standbys, "demo-1 demo-2")
+	awaitReaders(t, ns, "demo-1 demo-2")
 }

@@ -3,13 +3,10 @@
 package harness
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
-
-	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 // Check ends the test if err is not nil.
@@ -20,15 +17,19 @@ func Check(t testing.TB, err error) {
 	}
 }
 
-// Eventually waits until condition returns nil.
+// Eventually waits until condition returns nil. One that is costly, as kubectl is, is tried less often, or
+// waiting tests would take the cores from what they wait for.
 func Eventually(t testing.TB, condition func() error) {
 	t.Helper()
-	var last error
-	_ = wait.PollUntilContextTimeout(context.Background(), 100*time.Millisecond, patience, true, func(context.Context) (bool, error) {
-		last = condition()
-		return last == nil, nil
-	})
-	Check(t, last)
+	for deadline := time.Now().Add(patience); ; {
+		began := time.Now()
+		err := condition()
+		if err == nil || began.After(deadline) {
+			Check(t, err)
+			return
+		}
+		time.Sleep(100*time.Millisecond + min(2*time.Since(began), 500*time.Millisecond))
+	}
 }
 
 // Differs returns an error unless got is want.

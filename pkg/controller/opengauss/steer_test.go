@@ -24,9 +24,10 @@ func (f *fixture) patchPod(name, patch string) {
 	must(f.User.Kube.CoreV1().Pods(namespace).Patch(f.t.Context(), name, types.MergePatchType, []byte(patch), asUser))
 }
 
-// expectPrimary checks the record, and that the Service leads to that member alone.
-func (f *fixture) expectPrimary(name string, epoch int64) {
+// expectOneElection checks that it has ended with the first standby, and that the Service leads to that alone.
+func (f *fixture) expectOneElection() {
 	f.t.Helper()
+	const name, epoch = "demo-1", 2
 	var labelled []string
 	for _, pod := range must(f.User.Kube.CoreV1().Pods(namespace).List(f.t.Context(), metav1.ListOptions{LabelSelector: naming.RoleLabel + "=primary"})).Items {
 		labelled = append(labelled, pod.Name)
@@ -53,7 +54,7 @@ func TestReplicaThatDoesNotLeadFailsOver(t *testing.T) {
 		f.events()
 		f.lose("demo-0", true)
 		synctest.Wait() // No time passes.
-		f.expectPrimary("demo-1", 2)
+		f.expectOneElection()
 		f.expectWrites("patch pods/demo-0", "patch pods/demo-1", writeStatus, writeStatus, writeStatus)
 		f.expect("demo", v1.ConditionReady, "False FailingOver")
 		if events := f.events(); !slices.Equal(events, []string{"Warning FailedOver demo-1 took over from demo-0 in 0s (epoch 2), because the primary fell silent"}) {
@@ -71,7 +72,7 @@ func TestElectionIsLeftToItsOpenerForAMoment(t *testing.T) {
 		f.expectWrites()
 		time.Sleep(quietPeriod)
 		synctest.Wait()
-		f.expectPrimary("demo-1", 2)
+		f.expectOneElection()
 	})
 }
 
@@ -90,7 +91,7 @@ func TestFailoverEndsWhicheverWriteFails(t *testing.T) {
 					f.settle()
 					f.lose("demo-0", false)
 					f.settle()
-					f.expectPrimary("demo-1", 2)
+					f.expectOneElection()
 					f.expect("demo", v1.ConditionReady, "True")
 					f.expect("demo", v1.ConditionFailoverReady, "True")
 				})
@@ -107,7 +108,7 @@ func TestFailoverNeedsNoFreshCache(t *testing.T) {
 		f.patchPod("demo-1", `{"metadata":{"labels":{"touched":"since"}}}`)
 		f.lose("demo-0", true)
 		f.elapse()
-		f.expectPrimary("demo-1", 2)
+		f.expectOneElection()
 	})
 }
 
@@ -132,7 +133,7 @@ func TestNoTwoPodsHaveThePrimaryLabel(t *testing.T) {
 		})
 		f.lose("demo-0", true)
 		f.settle()
-		f.expectPrimary("demo-1", 2)
+		f.expectOneElection()
 	})
 }
 
@@ -186,7 +187,7 @@ func TestCordonMovesThePrimary(t *testing.T) {
 		must(f.User.Kube.CoreV1().Nodes().Create(t.Context(), node, metav1.CreateOptions{}))
 		time.Sleep(time.Second)
 		synctest.Wait()
-		f.expectPrimary("demo-1", 2)
+		f.expectOneElection()
 	})
 }
 
@@ -196,7 +197,7 @@ func TestRollingUpdate(t *testing.T) {
 		f.edit("spec: {image: newer}")
 		f.settle()
 		f.expectDeletions("pods/demo-2 pods/demo-1 pods/demo-0")
-		f.expectPrimary("demo-1", 2)
+		f.expectOneElection()
 		f.expect("demo", v1.ConditionPodsCurrent, "True")
 	})
 }
