@@ -151,6 +151,7 @@ type fakePrimary struct {
 	mu sync.Mutex
 	// end is where its history leaves the epoch of fencedAt, and written where its log ends.
 	end, written api.LSN
+	stage        api.Stage
 	silent       bool
 	refusal      error
 }
@@ -164,12 +165,12 @@ func (p *fakePrimary) with(use func()) {
 func (p *fakePrimary) Listen(ctx context.Context, call api.Call) (beat api.Heartbeat, err error) {
 	var silent bool
 	p.with(func() {
-		beat = api.Heartbeat{Promoted: true, History: []api.Position{{Epoch: fencedAt.Epoch, LSN: p.end}}, End: p.written}
+		beat = api.Heartbeat{Stage: cmp.Or(p.stage, api.StagePromoted), History: []api.Position{{Epoch: fencedAt.Epoch, LSN: p.end}}, End: p.written}
 		silent, err = p.silent, p.refusal
 	})
 	if silent {
 		<-ctx.Done()
-	} else if call.Patient {
+	} else if call.Known >= beat.Stage {
 		sleep(ctx, timeout/checksPerTimeout)
 	}
 	return beat, cmp.Or(err, ctx.Err())

@@ -50,7 +50,7 @@ func (l *life) follow(ctx context.Context, order api.Order, state engine.State) 
 	if joined {
 		err = l.keepUp(ctx, order, receiving, beat)
 	} else if state.Configured {
-		err = l.stand(ctx, order, beat, &progress)
+		err = l.stand(ctx, order, &progress)
 	}
 	switch {
 	case errors.Is(err, engine.ErrRestart), errors.Is(err, errDiverged):
@@ -78,21 +78,21 @@ func (l *life) fresh(replayed api.LSN, receiving bool, beat *api.Heartbeat) bool
 }
 
 // stand fences the server, and attaches it once its position is found to lie on the primary's history.
-func (l *life) stand(ctx context.Context, order api.Order, beat *api.Heartbeat, progress *api.Progress) (err error) {
+func (l *life) stand(ctx context.Context, order api.Order, progress *api.Progress) (err error) {
 	if l.position == (api.Position{}) {
 		if l.position, err = l.server.Fence(ctx); l.position == (api.Position{}) {
 			return err
 		}
 	}
-	switch {
+	switch word := l.lastWord(order); {
 	case order.Role == api.Fenced:
 		l.fenced, progress.Position, progress.Settled = order.Epoch, l.position, true
-	case beat == nil:
-	case beat.Continues(l.position):
+	case word.Continues(l.position):
 		if err := l.volume.setLineage(lineage{Epoch: order.Epoch}); err != nil {
 			return err
 		}
 		return l.configure(order)
+	case word.Stage != api.StagePromoted:
 	case l.attached:
 		return engine.ErrRestart // The position may count half a record, which a restart drops.
 	case l.mayRejoin(order):

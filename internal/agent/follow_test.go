@@ -93,6 +93,17 @@ func TestFence(t *testing.T) {
 	})
 }
 
+func TestStandbyOfAPrimaryThatIsBeingPromoted(t *testing.T) {
+	for end, upstream := range map[api.LSN]string{fencedAt.LSN: "primary", fencedAt.LSN - 1: ""} {
+		scenario(t, func(f *fixture) {
+			f.send(api.Standby, nil)
+			f.primary.with(func() { f.primary.stage, f.primary.end = api.StagePromoting, end })
+			r := f.send(api.Standby, allowing(api.RecloneErase))
+			f.expect(f.config().Upstream == upstream && !r.Stranded, "it attaches if it is no further, and otherwise waits")
+		})
+	}
+}
+
 func TestRejoining(t *testing.T) {
 	for _, tc := range []struct {
 		name    string

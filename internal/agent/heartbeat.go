@@ -18,10 +18,10 @@ type leader struct {
 	server engine.Process
 }
 
-// beat is what the primary of an epoch says. The heartbeat is nil unless it can be followed.
+// beat is what the primary of an epoch says.
 type beat struct {
-	epoch     int64
-	heartbeat *api.Heartbeat
+	epoch int64
+	api.Heartbeat
 	// silent means that a standby has given up on it.
 	silent bool
 }
@@ -31,7 +31,7 @@ func (a *Agent) answer(ctx context.Context, call api.Call) (api.Heartbeat, error
 	held, _ := a.orders.get()
 	pause := time.After(min(call.Within, held.Timeout/checksPerTimeout))
 	current, changed := a.beat.get()
-	for waiting := true; waiting && (call.Patient || current.epoch != call.Epoch || current.heartbeat == nil); current, changed = a.beat.get() {
+	for waiting := true; waiting && (current.epoch != call.Epoch || current.Stage <= call.Known); current, changed = a.beat.get() {
 		select {
 		case <-changed:
 		case <-pause:
@@ -49,10 +49,7 @@ func (a *Agent) answer(ctx context.Context, call api.Call) (api.Heartbeat, error
 	if report, _ := a.report.get(); report.Fault != "" {
 		return api.Heartbeat{}, errors.New(string(report.Fault))
 	}
-	if err := l.server.Ping(ctx); err != nil || current.heartbeat == nil {
-		return api.Heartbeat{}, err
-	}
-	return *current.heartbeat, nil
+	return current.Heartbeat, l.server.Ping(ctx)
 }
 
 func (a *Agent) acceptReassurance(epoch int64) error {

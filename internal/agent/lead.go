@@ -25,6 +25,8 @@ type leading struct {
 	proof     *proof
 	admitting bool // The configuration is to admit clients.
 	serving   bool // It has been seen to.
+	// dispensable means that the standbys which stream could elect one of themselves, and commit.
+	dispensable bool
 	// flushing is the checkpoint that comes before a handover.
 	flushing *job
 }
@@ -51,6 +53,10 @@ func (l *life) lead(ctx context.Context, held orders, state engine.State) (api.P
 		l.blame(held.Order, "")
 	}
 	if !l.promoted {
+		// Half a record at the end would be dropped, yet a standby that had it would report it as flushed.
+		if state.End == l.position.LSN {
+			l.beat.update(func(b *beat) { b.Stage, b.History = api.StagePromoting, []api.Position{l.position} })
+		}
 		if !state.Configured {
 			return progress, nil // The quorum must be in force first.
 		}
@@ -63,6 +69,7 @@ func (l *life) lead(ctx context.Context, held orders, state engine.State) (api.P
 			progress.Streaming = append(progress.Streaming, follower.Member)
 		}
 	}
+	l.dispensable = held.Quorum.Acks > 0 && api.Quorum{Standbys: held.Quorum.Standbys, Acks: held.Quorum.Acks + 1}.MetBy(progress.Streaming)
 	flushed, err := l.confirm(ctx, held.Quorum, state)
 	if err = cmp.Or(l.provide(ctx, held, state), err); err != nil {
 		progress.Failure = err.Error()
@@ -96,7 +103,7 @@ func (l *life) provide(ctx context.Context, held orders, state engine.State) err
 	if err != nil {
 		return err
 	}
-	if last, _ := l.beat.get(); last.heartbeat == nil {
+	if last, _ := l.beat.get(); last.Stage != api.StagePromoted {
 		history, err := l.server.History(ctx)
 		if err != nil {
 			return err
@@ -106,7 +113,7 @@ func (l *life) provide(ctx context.Context, held orders, state engine.State) err
 	// Should this member be rewound, it will replay from its last checkpoint.
 	needs = append(needs, api.Need{Member: l.Member, From: state.Redo})
 	l.beat.update(func(b *beat) {
-		b.heartbeat = &api.Heartbeat{Promoted: true, History: l.history, End: state.End, Needs: needs}
+		b.Heartbeat = api.Heartbeat{Stage: api.StagePromoted, History: l.history, End: state.End, Needs: needs}
 	})
 
 	if version := held.account.Version; version != "" && version != l.account {

@@ -17,7 +17,7 @@ func (f *fixture) heard(epoch int64) bool {
 	ctx, cancel := context.WithTimeout(f.t.Context(), timeout)
 	defer cancel()
 	beat, err := f.answer(ctx, api.Call{Member: "m1", Epoch: epoch, Within: timeout})
-	return err == nil && beat.Promoted
+	return err == nil && beat.Stage == api.StagePromoted
 }
 
 func TestPromotion(t *testing.T) {
@@ -33,6 +33,19 @@ func TestPromotion(t *testing.T) {
 		f.after(time.Second)
 		f.expect(f.calls() == "stop primary", "a restart resumes the role")
 	})
+}
+
+func TestOnlyALogOfWholeRecordsIsOfferedBeforeThePromotion(t *testing.T) {
+	for replayed, want := range map[api.LSN]api.Stage{fencedAt.LSN: api.StagePromoting, fencedAt.LSN - 8: api.StageChosen} {
+		scenario(t, func(f *fixture) {
+			f.send(api.Standby, nil)
+			f.send(api.Fenced, inEpoch(3))
+			f.engine.with(func() { f.engine.slowPromotion, f.engine.state.End = true, replayed })
+			f.send(api.Primary, inEpoch(3))
+			beat, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 3, Within: timeout})
+			f.expect(err == nil && beat.Stage == want && beat.Continues(fencedAt) == (want == api.StagePromoting), "standbys hear of it only then")
+		})
+	}
 }
 
 func TestInterruptedPromotionNeedsANewEpoch(t *testing.T) {
@@ -59,6 +72,20 @@ func TestFencedPrimaryRestartsAsAStandby(t *testing.T) {
 		r := f.send(api.Fenced, inEpoch(3))
 		f.expect(f.calls() == "abort standby" && r.Position == fencedAt && !r.Ready && !f.heard(2), "it is stopped with no word to its clients")
 	})
+}
+
+func TestPrimaryStandsAsideOnlyIfTheOthersCanDoWithoutIt(t *testing.T) {
+	for standbys, aside := range map[int]bool{1: false, 2: true} {
+		scenario(t, func(f *fixture) {
+			f.lead(nil)
+			f.observe(engine.State{Followers: []engine.Follower{{Member: "m1"}, {Member: "m2"}}[:standbys]})
+			f.engine.exit("crash")
+			f.after(standAside / 2)
+			f.expect(f.engine.runs() != aside, "it restarts at once only if it is needed")
+			f.after(standAside)
+			f.expect(f.engine.runs(), "and soon in any case")
+		})
+	}
 }
 
 func TestHandover(t *testing.T) {
@@ -106,7 +133,7 @@ func TestChangingTheTimeoutDisturbsNothing(t *testing.T) {
 		f.heard(2)
 		f.send(api.Primary, func(o *api.Order) { o.Witnesses, o.Timeout = 1, time.Hour })
 		began := time.Now()
-		_, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 2, Within: time.Second, Patient: true})
+		_, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 2, Within: time.Second, Known: api.StagePromoted})
 		f.expect(err == nil && time.Since(began) == time.Second, "a standby with the old time-out is answered in time")
 		f.after(5 * time.Minute)
 		f.calls()

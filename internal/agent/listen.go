@@ -23,10 +23,18 @@ type heartbeats interface {
 	Close()
 }
 
-// lastBeat returns what the order's primary said when it was last called, if it can be followed.
-func (a *Agent) lastBeat(order api.Order) *api.Heartbeat {
+// lastWord returns what the order's primary said when it was last called.
+func (a *Agent) lastWord(order api.Order) api.Heartbeat {
 	if last, _ := a.heard.get(); last.epoch == order.Epoch && order.Role == api.Standby {
-		return last.heartbeat
+		return last.Heartbeat
+	}
+	return api.Heartbeat{}
+}
+
+// lastBeat returns that only if the primary has been promoted.
+func (a *Agent) lastBeat(order api.Order) *api.Heartbeat {
+	if last := a.lastWord(order); last.Stage == api.StagePromoted {
+		return &last
 	}
 	return nil
 }
@@ -99,15 +107,13 @@ func (l *listener) call(ctx context.Context, primary heartbeats, order api.Order
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	heartbeat, err := primary.Listen(ctx, api.Call{
-		Member: l.Member, Epoch: l.epoch, Within: min(order.Timeout/checksPerTimeout, maxBeat), Patient: l.lastBeat(order) != nil,
+		Member: l.Member, Epoch: l.epoch, Within: min(order.Timeout/checksPerTimeout, maxBeat), Known: l.lastWord(order).Stage,
 	})
 	if err != nil {
 		return err
 	}
 	l.heardAt, l.acquainted = time.Now(), true
 	l.note(order, func(r *api.Report) { r.Silent = false })
-	if heartbeat.Promoted {
-		l.heard.update(func(b *beat) { *b = beat{epoch: l.epoch, heartbeat: &heartbeat} })
-	}
+	l.heard.update(func(b *beat) { *b = beat{epoch: l.epoch, Heartbeat: heartbeat} })
 	return nil
 }

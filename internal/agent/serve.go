@@ -23,6 +23,9 @@ const (
 	stopTimeout = (api.GracePeriodSeconds - 10) * time.Second
 	// steadyAfter is how long a server must run before its earlier failures are forgiven.
 	steadyAfter = 2 * maxRetry
+	// standAside is how long a primary stays down if the others can do without it. Its recovery would most
+	// likely be in vain, and would slow their election wherever they share a node or a disk.
+	standAside = time.Second
 )
 
 // Why a server that works is stopped.
@@ -48,6 +51,10 @@ type life struct {
 // serve runs the server until it exits, ctx ends, or it cannot go on in its role or with its data.
 func (s *supervisor) serve(ctx context.Context, held orders, systemID string) error {
 	s.enter(held, api.PhaseStarting)
+	if rest := time.Until(s.resting); rest > 0 {
+		sleep(ctx, rest)
+		return nil // The orders may have changed meanwhile.
+	}
 	if err := s.volume.disown(); err != nil {
 		return err
 	}
@@ -72,6 +79,9 @@ func (s *supervisor) serve(ctx context.Context, held orders, systemID string) er
 	}
 
 	held, cause := l.tend(ctx, running)
+	if l.dispensable {
+		s.resting = time.Now().Add(standAside)
+	}
 	return l.finish(ctx, held, cause)
 }
 

@@ -29,6 +29,8 @@ type supervisor struct {
 	stranded bool
 	failure  string
 	failures int
+	// resting is the time before which no server is started.
+	resting time.Time
 	// stalledBefore means that a restart has been tried on a standby that has not streamed since.
 	stalledBefore bool
 }

@@ -68,12 +68,12 @@ func (d *dbwright) steps(gap load.Gap) (steps []step) {
 	for _, s := range []struct {
 		name string
 		next v1.ElectionPhase
-	}{{"stop or detect", v1.ElectionFencing}, {"fence", v1.ElectionPromoting}, {"promote", v1.ElectionDone}} {
+	}{{"stop or detect", v1.ElectionFencing}, {"fence", v1.ElectionPromoting}} {
 		to, seen := d.observer.Entered(d.epoch+1, s.next)
 		if !seen {
 			d.b.Fatalf("epoch %d was not seen in the phase %s", d.epoch+1, s.next)
 		}
 		steps, from = append(steps, step{s.name, to.Sub(from)}), to
 	}
-	return append(steps, step{"route and reconnect", gap.To.Sub(from)})
+	return append(steps, step{"promote, route and reconnect", gap.To.Sub(from)})
 }

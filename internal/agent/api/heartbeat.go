@@ -12,14 +12,27 @@ type Call struct {
 	// Within is how long the primary may hold its answer. While the time-out is being changed, only the
 	// standby knows how long it will wait.
 	Within time.Duration `json:"within"`
-	// Patient has the primary hold it for all that time. Otherwise it answers as soon as it can be followed.
-	Patient bool `json:"patient,omitempty"`
+	// Known is the stage that the standby has heard of. A later one is told at once.
+	Known Stage `json:"known,omitempty"`
 }
+
+// Stage is how far an epoch's primary has come.
+type Stage int
+
+// The stages.
+const (
+	// StageChosen says only that the server answers.
+	StageChosen Stage = iota
+	// StagePromoting gives the end of its log as the only History. A standby that continues it may attach
+	// already, and catch up meanwhile. Any other must wait to be judged.
+	StagePromoting
+	// StagePromoted gives every field.
+	StagePromoted
+)
 
 // Heartbeat shows that the server of an epoch's primary has just answered a query.
 type Heartbeat struct {
-	// Promoted is false while the server still replays. The other fields are empty until then.
-	Promoted bool `json:"promoted"`
+	Stage Stage `json:"stage"`
 	// History holds, for each earlier epoch that the primary's log passes through, how far a member may
 	// have come in it.
 	History []Position `json:"history,omitempty"`

@@ -3,6 +3,7 @@ package opengauss
 import (
 	"context"
 	"errors"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,6 +15,14 @@ import (
 	"github.com/dbwright/dbwright/internal/naming"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
+
+// reroute starts a task if any label is wrong, so that an election's next step need not wait for it.
+func (p *pass) reroute(ctx context.Context) error {
+	if !slices.ContainsFunc(p.members, func(m member) bool { return m.pod != nil && m.Route != p.cluster.Route(m.Member) }) {
+		return nil
+	}
+	return p.orders.Start(ctx, p.key, "routes", p.route)
+}
 
 // route sets the role labels that steer the Services. The primary's is given last, once no other has it.
 func (p *pass) route(ctx context.Context) error {
@@ -34,6 +43,9 @@ func (p *pass) route(ctx context.Context) error {
 func (p *pass) label(ctx context.Context, m member, role api.Role) error {
 	if m.pod == nil || m.Route == role {
 		return nil
+	}
+	if now := p.pods.Cached(m.pod.Namespace, m.Name); now != nil && api.Role(now.Labels[naming.RoleLabel]) == role {
+		return nil // An earlier task has seen to it since this pass began.
 	}
 	_, err := p.pods.Edit(ctx, m.pod, func(pod *corev1.Pod) {
 		if role != "" {

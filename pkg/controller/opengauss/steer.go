@@ -78,10 +78,11 @@ func (c *Controller) steer(ctx context.Context, key cache.ObjectName) (again tim
 	// These follow the stored record, also when the next could not be stored.
 	p.sendOrders(ctx)
 	p.reassure(ctx)
+	err = errors.Join(err, p.reroute(ctx))
 	if p.cluster.Restless() {
 		again = restlessPeriod
 	}
-	return again, errors.Join(err, p.route(ctx))
+	return again, err
 }
 
 // store makes next the record, unless the resource has changed since the pass read it.

@@ -46,6 +46,9 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 	if err := p.observe(ctx); err != nil {
 		return 0, err
 	}
+	if next, _ := p.cluster.Next(); next.Electing() && !p.cluster.Record.Electing() {
+		return quietPeriod, nil // Likewise, as steer is opening one.
+	}
 	p.report.Run(ctx,
 		status.Part{Condition: v1.ConditionStorageReady, Sync: p.syncClaims},
 		status.Part{Condition: v1.ConditionWorkloadReady, Sync: p.syncWorkload},
