@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io/fs"
 	"log/slog"
@@ -23,19 +24,22 @@ const overridesFile = "postgresql.auto.conf"
 
 var settingName = regexp.MustCompile(`^[\w.]+`)
 
-// undoOverrides reports whether the file is as it was last left. After any change it has the server reload,
-// since an override may be in force although the file no longer shows it.
-func (s *server) undoOverrides() (unchanged bool) {
+// undoOverrides has a running server reset the required settings, which unlike an edit cannot undo
+// another ALTER SYSTEM. It reports whether the file is as it was last left. After any change the server
+// reloads, since an override may be in force although the file no longer shows it.
+func (s *server) undoOverrides(ctx context.Context) (unchanged bool) {
 	altered := lastAltered(s.dir)
-	if altered.Equal(s.altered) {
+	names, _, err := s.engine.findOverrides(s.dir)
+	if err == nil && len(names) == 0 && altered.Equal(s.altered) {
 		return true
 	}
 	if s.role == api.Primary {
 		s.gated.Store(false)
 	}
-	if err := s.engine.dropOverrides(s.dir); err == nil {
-		s.altered = altered
+	for _, name := range names {
+		_, _ = s.conn.Exec(ctx, "ALTER SYSTEM RESET "+name) // The next look tries again.
 	}
+	s.altered = altered
 	s.process.Signal(syscall.SIGHUP)
 	return false
 }
@@ -48,25 +52,30 @@ func lastAltered(dir string) time.Time {
 	return info.ModTime()
 }
 
-// dropOverrides takes the required settings out of the file.
+// dropOverrides takes the required settings out of a stopped server's file.
 func (e Engine) dropOverrides(dir string) error {
-	path := filepath.Join(dir, overridesFile)
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	var kept []byte
-	required := e.required(engine.Config{})
-	for line := range bytes.Lines(text) {
-		name := string(settingName.Find(bytes.TrimSpace(line)))
-		if slices.ContainsFunc(required, func(s setting) bool { return strings.EqualFold(s.name, name) }) {
-			slog.Warn("Reverting ALTER SYSTEM for a setting that dbwright depends on", "setting", name)
-		} else {
-			kept = append(kept, line...)
-		}
-	}
-	if err != nil || len(kept) == len(text) {
+	names, rest, err := e.findOverrides(dir)
+	if len(names) == 0 {
 		return err
 	}
-	return durable.WriteFile(path, kept)
+	return durable.WriteFile(filepath.Join(dir, overridesFile), rest)
+}
+
+// findOverrides returns the required settings that the file holds, and its other lines.
+func (e Engine) findOverrides(dir string) (names []string, rest []byte, _ error) {
+	text, err := os.ReadFile(filepath.Join(dir, overridesFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, nil
+	}
+	required := e.required(engine.Config{})
+	for line := range bytes.Lines(text) {
+		name := strings.ToLower(string(settingName.Find(bytes.TrimSpace(line))))
+		if slices.ContainsFunc(required, func(s setting) bool { return s.name == name }) {
+			slog.Warn("Reverting ALTER SYSTEM for a setting that dbwright depends on", "setting", name)
+			names = append(names, name)
+		} else {
+			rest = append(rest, line...)
+		}
+	}
+	return names, rest, err
 }

@@ -62,7 +62,9 @@ func (s *server) Configure(config engine.Config) error {
 func (s *server) Observe(ctx context.Context) (engine.State, error) {
 	var state engine.State
 	err := s.query(ctx, &state)
-	state.Configured = s.undoOverrides() && state.Configured
+	if err == nil && !s.undoOverrides(ctx) {
+		state.Configured = false
+	}
 	if state.Receiving || err == nil && s.role == api.Primary {
 		s.log.forget()
 	}
