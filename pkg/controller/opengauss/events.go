@@ -35,6 +35,9 @@ func describeElection(record failover.Record) *status.Problem {
 	if record.Planned() {
 		reason, step = reasonSwitchingOver, "handing over to "+record.Election.Target
 	}
+	if !record.Electing() {
+		return status.Problemf(reason, "the election has ended, and %s admits clients", record.Primary)
+	}
 	if record.Election.Phase == v1.ElectionPromoting {
 		step = "promoting " + record.Primary
 	}

@@ -96,7 +96,7 @@ func (p *pass) store(ctx context.Context, next failover.Record) error {
 	}
 	og := p.og.DeepCopy()
 	og.Status.Primary, og.Status.Replication, og.Status.Requests = next.Primary, next.Replication, next.Requests
-	if next.Electing() && !last.Electing() {
+	if next.Election.Phase != last.Election.Phase {
 		// The leader, which describes the rest, may be what has failed.
 		og.Status.State = v1.StateNotReady
 		problem := describeElection(next)
