@@ -69,6 +69,8 @@ func TestElectionIsLeftToItsOpenerForAMoment(t *testing.T) {
 		// Another replica opens an epoch, and dies.
 		f.edit("status: {replication: {epoch: 2, revision: 1, election: {phase: Fencing, cause: Silent, started: " + time.Now().UTC().Format(metav1.RFC3339Micro) + "}}}")
 		synctest.Wait()
+		f.lose("demo-0", true)
+		synctest.Wait()
 		f.expectWrites()
 		time.Sleep(quietPeriod)
 		synctest.Wait()
