@@ -144,10 +144,10 @@ func TestSwitchoverPastAFrozenStandby(t *testing.T) {
 	neverLogged(t, ns, "demo-0", "immediate shutdown", "rewinding", "cloning again")
 	neverLogged(t, ns, "demo-2", "cloning again")
 
-	// The old primary's slots follow the others, instead of pinning its WAL.
+	// The old primary's slots follow the others, to within the megabyte that is worth a move.
 	fillWAL(ns, "demo-1", 2)
 	end := ns.MustAdmin("demo-1", "SELECT redo_lsn FROM pg_control_checkpoint()")
-	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_replication_slots WHERE restart_lsn >= '"+end+"'", "2")
+	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_replication_slots WHERE '"+end+"' - restart_lsn <= 2^20", "2")
 }
 
 // The old primary is back before its successor's first checkpoint, when pg_rewind would see nothing to do.
