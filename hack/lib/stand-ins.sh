@@ -1,0 +1,30 @@
+# shellcheck shell=bash disable=SC2154 # hack/cluster sets the paths
+# Images whose servers cannot be installed here, each played by a program in test/standin.
+
+install_stand_ins() {
+	say "Building the stand-in images"
+}
+
+# stand_in IMAGE NAME BASE PATH... makes IMAGE from config/images/NAME.json, the files of the layer BASE
+# (or of none, for scratch), and the program test/standin/NAME at each absolute PATH.
+stand_in() {
+	local image=$1 name=$2 base=$3 program=$dir/libexec/stand-in-$2 settings=$config/images/$2.json layer root path
+	shift 3
+	logged "$dir/logs/up.log" env CGO_ENABLED=0 go -C "$repo" build -buildvcs=false -o "$program" "./test/standin/$name"
+
+	# Running containers use the old folder, so a new program gets a new one.
+	layer=$name-$(cat "$program" "$settings" - <<<"$base $*" | sha256sum | head -c 12)
+	root=$dir/layers/$layer/rootfs
+	if [[ ! -e $dir/layers/$layer/config.json ]]; then
+		mkdir -p "$root"
+		if [[ $base != scratch ]]; then
+			# Hard links make the copy free, where the cache is on the same file system.
+			cp --archive --link "$dir/layers/$base/rootfs/." "$root" 2>/dev/null ||
+				cp --archive --remove-destination "$dir/layers/$base/rootfs/." "$root"
+		fi
+		for path in "$@"; do
+			install -D "$program" "$root$path"
+		done
+	fi
+	add_image "$image" "$layer" "$settings"
+}
