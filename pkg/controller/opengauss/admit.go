@@ -4,10 +4,7 @@ import (
 	"context"
 
 	"github.com/dbwright/dbwright/internal/kube/status"
-	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 )
-
-const reasonUnsupported = "Unsupported"
 
 // admit returns the reason, if any, for which nothing at all may be created for a resource. A cluster
 // that runs is always admitted, so that a bad edit leaves its members looked after.
@@ -30,17 +27,6 @@ func (p *pass) admit(ctx context.Context) error {
 			"StatefulSet %s shows that the upstream operator runs this resource, on a layout that cannot be adopted; it is left untouched", name)
 		problem.Again = status.Recheck
 		return problem
-	case p.invalid != nil:
-		return p.invalid
-	case p.model.Engine != v1.EnginePostgreSQL:
-		return status.Problemf(reasonUnsupported, "spec.engine: this version runs only PostgreSQL, not %s", p.model.Engine)
 	}
-	return nil
-}
-
-// declineMycat says so when the spec asks for a proxy, rather than ignoring it.
-func (p *pass) declineMycat() {
-	if t := p.og.Spec.OpenGauss; t.Mycat != nil || t.Origin != nil {
-		p.report.Add(v1.ConditionMycatReady, status.Advisef(reasonUnsupported, "this version runs no Mycat; connect through Service %s", p.model.Names.PrimaryService()))
-	}
+	return p.invalid
 }

@@ -62,7 +62,6 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 		status.Part{Condition: v1.ConditionServicesReady, Sync: p.syncServices},
 		status.Part{Condition: v1.ConditionPodsCurrent, Sync: p.syncPods},
 	)
-	p.declineMycat()
 	p.reviewOrders(ctx)
 	return p.finish(ctx, p.nextStatus())
 }

@@ -141,7 +141,6 @@ func TestRefusedResourcesGetOnlyAStatus(t *testing.T) {
 		{"several primaries", "spec: {opengauss: {master: {replicas: 2}}}", "False InvalidSpec: spec.opengauss.master.replicas"},
 		{"too many standbys", "spec: {opengauss: {worker: {replicas: 99999999999}}}", "False InvalidSpec: spec.opengauss.worker.replicas"},
 		{"no size", "spec: {resources: {requests: {storage: lots}}}", "False InvalidSpec: spec.resources.requests.storage"},
-		{"another engine", "spec: {engine: opengauss}", "False Unsupported: spec.engine"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			scenario(t, func(f *fixture) {
@@ -185,13 +184,6 @@ func TestBadEditLeavesMembersLookedAfter(t *testing.T) {
 		if s := f.get("demo").Status; s.ReadyMaster != "1" || s.ReadyReplicas != "2" || f.claims()[0].Status.Capacity.Storage().String() != "2Gi" {
 			t.Errorf("status: %+v", s)
 		}
-	})
-}
-
-func TestMycatIsDeclinedAloud(t *testing.T) {
-	scenario(t, func(f *fixture) {
-		f.settled("spec: {opengauss: {mycat: {replicas: 1}}}")
-		f.expect("demo", v1.ConditionMycatReady, "False Unsupported")
 	})
 }
 
