@@ -114,7 +114,8 @@ func (a *Agent) accept(next api.Order) error {
 	slog.Info("Accepted an order", "role", next.Role, "epoch", next.Epoch, "revision", next.Revision)
 	a.report.update(func(r *api.Report) {
 		if !sameTerm(held, next) {
-			r.Fault, r.Alone, r.Silent, r.Stranded, r.Streaming, r.AccountVersion = "", false, false, false, nil, ""
+			r.Fault, r.Recovered, r.Alone, r.Silent = "", false, false, false
+			r.Stranded, r.Streaming, r.AccountVersion = false, nil, ""
 			r.Ready = r.Ready && held.Role != api.Primary && next.Role != api.Primary
 		}
 		r.Order, r.Settled, r.Position = next, false, api.Position{}
@@ -153,11 +154,29 @@ func (a *Agent) note(order api.Order, edit func(*api.Report)) {
 	})
 }
 
-// blame has a primary report a fault, or none.
+// blame has a primary report a fault.
 func (a *Agent) blame(order api.Order, fault api.Fault) {
 	if order.Role == api.Primary {
 		a.note(order, func(r *api.Report) { r.Fault = fault })
 	}
+}
+
+// blameCrash tells at the same time whether the volume is full, since that decides what a crash leads to.
+func (a *Agent) blameCrash(order api.Order) {
+	if order.Role == api.Primary {
+		full := a.volume.full()
+		a.note(order, func(r *api.Report) { r.Fault, r.Full = api.FaultCrashed, full })
+	}
+}
+
+// absolve ends a primary's fault, if it has one, and gives its standbys a time-out in which to notice.
+func (a *Agent) absolve(order api.Order) {
+	a.note(order, func(r *api.Report) {
+		if r.Fault != "" {
+			r.Fault, r.Recovered = "", true
+			time.AfterFunc(r.Order.Timeout, func() { a.note(order, func(r *api.Report) { r.Recovered = false }) })
+		}
+	})
 }
 
 // publish reports progress with orders, which count as carried out only if no others have come since.

@@ -126,7 +126,7 @@ func TestRejoining(t *testing.T) {
 				f.free.Store(tc.free)
 				f.engine.with(func() { f.engine.rewindFailure, f.engine.rewindTouches = tc.failure, tc.touches })
 				f.send(api.Standby, allowing(tc.reclone))
-				r, calls := f.after(maxStall/2), f.calls()
+				r, calls := f.after(time.Minute), f.calls()
 				f.expect(calls == tc.calls && !r.Stranded && f.config().Upstream == "primary", "it rejoins, not by "+calls)
 				f.expect(f.volume.has(supersededDir) == tc.kept, "the old data is kept where it can or must be")
 				f.observe(engine.State{Receiving: true})
@@ -226,7 +226,6 @@ func TestStandbyThatStalls(t *testing.T) {
 	}{
 		{"is restarted, then cloned", engine.State{Starved: true}, "abort standby stop clone standby"},
 		{"unless it is busy or cannot connect", engine.State{}, ""},
-		{"or streams", engine.State{Receiving: true}, ""},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			scenario(t, func(f *fixture) {

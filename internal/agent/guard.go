@@ -62,7 +62,7 @@ func (l *life) watchDisk(running context.Context, term api.Order) {
 			continue
 		}
 		if !stall.Stop() {
-			l.blame(term, "")
+			l.absolve(term)
 		}
 		knocking, cancel := context.WithTimeout(running, limit)
 		l.server.Knock(knocking)

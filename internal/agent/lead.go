@@ -50,7 +50,7 @@ func (l *life) lead(ctx context.Context, held orders, state engine.State) (api.P
 	progress := api.Progress{Phase: api.PhaseRunning}
 	if !l.answered {
 		l.answered = true
-		l.blame(held.Order, "")
+		l.absolve(held.Order)
 	}
 	if !l.promoted {
 		// Half a record at the end would be dropped, yet a standby that had it would report it as flushed.

@@ -88,6 +88,38 @@ func TestPrimaryStandsAsideOnlyIfTheOthersCanDoWithoutIt(t *testing.T) {
 	}
 }
 
+func TestStandingAsideForgivesNoFailure(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.lead(nil)
+		f.observe(engine.State{Followers: []engine.Follower{{Member: "m1"}, {Member: "m2"}}})
+		f.engine.with(func() { f.engine.frozen = true })
+		f.engine.exit("crash")
+		f.expect(f.after(2*standAside).Failure == "crashed", "the cause is told until a server answers")
+	})
+}
+
+func TestCrashIsNeverToldWithoutTheFullVolumeThatCausedIt(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.lead(nil)
+		f.free.Store(0)
+		order, _ := f.orders.get()
+		f.blameCrash(order.Order)
+		r, _ := f.report.get()
+		f.expect(r.Fault == api.FaultCrashed && r.Full, "one report holds both")
+	})
+}
+
+func TestStandbysGetTimeToNoticeARecovery(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.lead(nil)
+		f.expect(!f.after(0).Recovered, "a first start is no recovery")
+		f.engine.exit("crash")
+		r := f.after(timeout / 2)
+		f.expect(r.Fault == "" && r.Recovered, "their silence is excused")
+		f.expect(!f.after(timeout).Recovered, "but only for one time-out")
+	})
+}
+
 func TestHandover(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.lead(nil)

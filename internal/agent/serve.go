@@ -51,10 +51,6 @@ type life struct {
 // serve runs the server until it exits, ctx ends, or it cannot go on in its role or with its data.
 func (s *supervisor) serve(ctx context.Context, held orders, systemID string) error {
 	s.enter(held, api.PhaseStarting)
-	if rest := time.Until(s.resting); rest > 0 {
-		sleep(ctx, rest)
-		return nil // The orders may have changed meanwhile.
-	}
 	if err := s.volume.disown(); err != nil {
 		return err
 	}
@@ -64,7 +60,7 @@ func (s *supervisor) serve(ctx context.Context, held orders, systemID string) er
 	}
 	server, err := s.Engine.Start(s.volume.path(api.DataDir), config)
 	if err != nil {
-		s.blame(held.Order, api.FaultCrashed)
+		s.blameCrash(held.Order)
 		return err
 	}
 	running, end := context.WithCancelCause(context.WithoutCancel(ctx))
@@ -91,7 +87,7 @@ func (l *life) finish(ctx context.Context, held orders, cause error) error {
 	clean := cause == nil || stranded || errors.Is(cause, errHandedOver)
 	if !clean {
 		l.server.Abort()
-		l.blame(held.Order, api.FaultCrashed)
+		l.blameCrash(held.Order)
 	}
 	l.stranded = stranded
 	l.receiving.Store(false)

@@ -37,7 +37,7 @@ type supervisor struct {
 
 func (a *Agent) supervise(ctx context.Context) {
 	s := supervisor{Agent: a, phase: api.PhaseWaiting}
-	for ctx.Err() == nil {
+	for sleep(ctx, time.Until(s.resting)) && ctx.Err() == nil {
 		held, changed := a.orders.get()
 		_, news := a.heard.get()
 		var pause <-chan time.Time

@@ -33,7 +33,7 @@ var causes = map[api.Fault]v1.ElectionCause{
 // it is no trouble: only its own word counts, and that of its standbys.
 func (c Cluster) trouble() v1.ElectionCause {
 	primary := c.primary()
-	if r := c.acting(primary, api.Primary); r != nil && r.Fault != "" {
+	if r := c.acting(primary, api.Primary); r != nil && (r.Fault != "" || r.Recovered) {
 		return causes[r.Fault]
 	}
 	if primary.Report != nil && primary.Report.SystemID != c.Record.SystemID {
@@ -166,6 +166,8 @@ func (c Cluster) Preparedness() error {
 		return errors.New("durability is Async, so a failover can lose commits")
 	case quorum.Acks == 0:
 		return fmt.Errorf("commits wait for no standby at present, so only %s is known to hold them all", c.Record.Primary)
+	case len(electors) > 0 && !slices.ContainsFunc(electors, hasRoom):
+		return fmt.Errorf("the volume is full on %s; raise spec.resources.requests.storage", list(electors))
 	case len(electors) >= c.needed() && c.commitsWithout(electors):
 		return nil
 	case len(absent) == 0:

@@ -11,6 +11,8 @@ import (
 
 func stuck(c *Cluster) { c.Members[0].Report.Stuck = true }
 
+func recovered(c *Cluster) { c.Members[0].Report.Recovered = true }
+
 func TestSuspicion(t *testing.T) {
 	check(t, next, []decision{
 		{"all is well", serving(2, required), "unchanged"},
@@ -20,6 +22,8 @@ func TestSuspicion(t *testing.T) {
 		{"silence from a pod that is being deleted", serving(2, required).away(0).leaving(0).silent(1, 2), "Fencing PodDeleted"},
 		{"silence with too few to elect", serving(2, required).away(0, 2).silent(1), "held: waiting for m0, m2, which may hold commits"},
 		{"a crash", serving(2, required).faulty(api.FaultCrashed), "Fencing Crashed"},
+		{"silence that a restart has just ended", serving(1, required).silent(1).with(recovered), "unchanged"},
+		{"a crash just after a restart", serving(2, required).faulty(api.FaultCrashed).with(recovered), "Fencing Crashed"},
 		{"a stalled disk", serving(2, required).faulty(api.FaultDiskStalled), "Fencing DiskStalled"},
 		{"an empty volume", serving(2, required).reporting(0, &api.Report{}), "Fencing DataLost"},
 		{"an interrupted promotion needs no standby", serving(2, required).away(1, 2).faulty(api.FaultInterrupted), "Fencing Interrupted"},
@@ -80,6 +84,8 @@ func TestPreparedness(t *testing.T) {
 		{"no standby", serving(0, preferred), "there is no standby"},
 		{"Async", serving(2, async), "can lose commits"},
 		{"a lowered count", serving(1, preferred).with(func(c *Cluster) { c.Record.Guaranteed.Acks = 0 }), "only m0 is known to hold them all"},
+		{"one standby with room", serving(2, required).full(1), "<nil>"},
+		{"none with room", serving(2, required).full(1, 2), "the volume is full on m1, m2"},
 		{"too few to elect", serving(2, required).away(2), "it also takes m2"},
 		{"enough to elect, but not to commit", serving(3, required).away(3), "it also takes m3"},
 		{"one standby, under Required", serving(1, required), "no other to commit with"},

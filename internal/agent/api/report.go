@@ -68,6 +68,8 @@ type Report struct {
 
 	// Fault is set only on the primary of the order's epoch.
 	Fault Fault `json:"fault,omitempty"`
+	// Recovered means that its fault ended less than a time-out ago, so a standby's word of silence may be of that.
+	Recovered bool `json:"recovered,omitempty"`
 	// Alone means that too few standbys hear this primary. It stops itself unless it is reassured.
 	Alone bool `json:"alone,omitempty"`
 	// Silent means that this standby has not heard the primary of the order's epoch in time.
