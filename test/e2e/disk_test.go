@@ -29,10 +29,17 @@ func TestFullDisksAreCuredByAResize(t *testing.T) {
 	ns.Start("storageClassName: bounded", withStorage("300Mi"))
 	ns.Write(createRow)
 	ns.AwaitWhole()
+	// A checkpoint makes room, so none may be under way, and the first write must find no spare segment.
+	for _, member := range members {
+		ns.MustAdmin(member, "CHECKPOINT")
+	}
+	ns.Shell("demo-0", "cd $PGDATA/pg_wal; rm -f "+ns.MustAdmin("demo-0",
+		"SELECT string_agg(name, ' ') FROM pg_ls_waldir() WHERE name > pg_walfile_name(pg_current_wal_lsn())"))
 	// Standbys hold what the primary does, so they are about as full.
 	for _, standby := range members[1:] {
-		ns.Shell(standby, "head -c $(($(df --output=avail -B1 $PGDATA | tail -1) - 50000000)) /dev/zero >/var/lib/dbwright/ballast")
+		ns.Shell(standby, "head -c $(($(df --output=avail -B1 $PGDATA | tail -1) - 25000000)) /dev/zero >/var/lib/dbwright/ballast")
 	}
+	ns.AwaitCondition(v1.ConditionFailoverReady, "False", "the volume is full on demo-1, demo-2")
 	ns.Shell("demo-0", "cat /dev/zero >/var/lib/dbwright/ballast; true")
 	h.Eventually(t, func() error {
 		_, err := ns.Admin("demo-0", "SELECT pg_logical_emit_message(true, 'test', ''), pg_switch_wal()")

@@ -20,15 +20,9 @@ func TestMain(m *testing.M) {
 		fmt.Println("FAIL: the audit log shows no request by the controller:", err)
 		code = 1
 	}
-	// An API server that has just started refuses everything for a moment.
-	allowed := map[string]bool{}
 	for _, request := range requests {
-		request.ObjectRef.Name = ""
-		allowed[request.String()] = allowed[request.String()] || request.Annotations.Decision != "forbid"
-	}
-	for request, ever := range allowed {
-		if !ever {
-			fmt.Println("FAIL: the controller's role does not allow", request)
+		if request.Refused() {
+			fmt.Println("FAIL: the controller's role refused", request)
 			code = 1
 		}
 	}

@@ -9,10 +9,12 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // Request is one request of the installed controller, from the API server's audit log.
 type Request struct {
+	Received  time.Time `json:"requestReceivedTimestamp"`
 	Verb      string
 	ObjectRef struct{ Namespace, Resource, Name, Subresource string }
 
@@ -40,6 +42,19 @@ func Requests() ([]Request, error) {
 		requests = append(requests, request)
 	}
 	return requests, nil
+}
+
+// span is a stretch of time.
+type span struct{ from, to time.Time }
+
+// apiStarts are the times when the API server was starting, and so refused everything. Tests that restart
+// it run one at a time.
+var apiStarts []span
+
+// Refused reports whether the controller's role refused the request.
+func (r Request) Refused() bool {
+	within := func(s span) bool { return r.Received.After(s.from) && r.Received.Before(s.to) }
+	return r.Annotations.Decision == "forbid" && !slices.ContainsFunc(apiStarts, within)
 }
 
 // Writes returns the controller's writes to this namespace so far, events aside.

@@ -128,7 +128,11 @@ func (ns *Namespace) AwaitEvent(reason, text string) {
 func Fault(t testing.TB, verb string, args ...string) (undo func()) {
 	t.Helper()
 	do := func(verb string, args []string) {
+		began := time.Now()
 		_, err := run("", Repo("hack/cluster"), append([]string{verb}, args...)...)
+		if verb == "start-api" {
+			apiStarts = append(apiStarts, span{began, time.Now()})
+		}
 		Check(t, err)
 	}
 	cure := map[string]string{
