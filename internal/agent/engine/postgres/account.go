@@ -7,9 +7,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
-	"errors"
 	"fmt"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/xdg-go/stringprep"
@@ -19,7 +17,7 @@ import (
 
 // bootstrap fills a freshly initialised server.
 func (s *server) bootstrap(ctx context.Context, account api.Account) error {
-	conn, err := s.awaitSession(ctx)
+	conn, err := s.AwaitSession(ctx)
 	if err != nil {
 		return err
 	}
@@ -29,51 +27,11 @@ func (s *server) bootstrap(ctx context.Context, account api.Account) error {
 	if err := s.SetAccount(ctx, account); err != nil {
 		return err
 	}
-	for i, script := range account.SQL {
-		if err := s.runScript(ctx, account, script); err != nil {
-			return fmt.Errorf("spec.bootstrap.sql[%d]: %w", i, err)
-		}
-	}
-	return nil
-}
-
-func (s *server) awaitSession(ctx context.Context) (*pgx.Conn, error) {
-	for {
-		if conn, err := s.session(ctx); err == nil {
-			return conn, nil
-		}
-		select {
-		case <-time.After(20 * time.Millisecond):
-		case <-s.Exited():
-			return nil, s.Err()
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-}
-
-// runScript runs a script as the owner, so that the owner owns what it creates. RESET ROLE gives the
-// script the superuser's rights, which some extensions need.
-func (s *server) runScript(ctx context.Context, account api.Account, script string) error {
-	conn, err := s.engine.connect(ctx, account.Database)
-	if err != nil {
-		return err
-	}
-	defer conn.Close(ctx)
-	if _, err := conn.Exec(ctx, `SET search_path = "$user", public; SET ROLE `+pgx.Identifier{account.Owner}.Sanitize()); err != nil {
-		return err
-	}
-	if _, err := conn.Exec(ctx, script); err != nil {
-		return err
-	}
-	if conn.PgConn().TxStatus() != 'I' {
-		return errors.New("a transaction was left open, so its work would be lost; end it with COMMIT")
-	}
-	return nil
+	return s.RunScripts(ctx, account, "SET ROLE "+pgx.Identifier{account.Owner}.Sanitize())
 }
 
 func (s *server) SetAccount(ctx context.Context, account api.Account) error {
-	conn, err := s.session(ctx)
+	conn, err := s.Session(ctx)
 	if err != nil {
 		return err
 	}

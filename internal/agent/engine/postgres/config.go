@@ -1,9 +1,7 @@
 package postgres
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -11,59 +9,50 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
-	"github.com/dbwright/dbwright/internal/agent/durable"
 	"github.com/dbwright/dbwright/internal/agent/engine"
+	"github.com/dbwright/dbwright/internal/agent/engine/conf"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
-// stampSetting holds a hash of the configuration, so that a query tells which one is in force.
-const stampSetting = "dbwright.stamp"
-
-type file struct{ path, content string }
-
-type setting struct{ name, value string }
-
-// render returns the files for a configuration and their stamp. The settings come last, so that a
-// server which shows the stamp has seen all the others.
-func (e Engine) render(config engine.Config) (files []file, stamp string) {
+// render returns the files for a configuration and their stamp.
+func (e Engine) render(config engine.Config) (files []conf.File, stamp string) {
 	in := config.Files
-	files = []file{
-		{e.secret(api.AuthorityFile), in.Authority},
-		{e.secret(api.MemberCertFile), in.MemberCert},
-		{e.secret(api.MemberKeyFile), in.MemberKey},
-		{e.secret(api.ServerTrustFile), in.ServerTrust},
-		{e.secret(api.ServerCertFile), in.ServerCert},
-		{e.secret(api.ServerKeyFile), in.ServerKey},
-		{filepath.Join(e.ConfigDir, api.AccessFile), access(config)},
+	files = []conf.File{
+		{Path: e.secret(api.AuthorityFile), Content: in.Authority},
+		{Path: e.secret(api.MemberCertFile), Content: in.MemberCert},
+		{Path: e.secret(api.MemberKeyFile), Content: in.MemberKey},
+		{Path: e.secret(api.ServerTrustFile), Content: in.ServerTrust},
+		{Path: e.secret(api.ServerCertFile), Content: in.ServerCert},
+		{Path: e.secret(api.ServerKeyFile), Content: in.ServerKey},
+		{Path: filepath.Join(e.ConfigDir, api.AccessFile), Content: access(config)},
 	}
 	// Of two lines for one setting the later wins: the ConfigMap may override sizing, but not safety.
-	settings := format(e.sizing()...) + in.Settings + "\n" + format(e.required(config)...)
-	stamp = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, files, settings)))
-	settings += format(setting{stampSetting, stamp})
-	return append(files, file{filepath.Join(e.ConfigDir, api.SettingsFile), settings}), stamp
+	settings := conf.Format(e.sizing()...) + in.Settings + "\n" + conf.Format(e.required(config)...)
+	return conf.Stamp(files, conf.File{Path: filepath.Join(e.ConfigDir, api.SettingsFile), Content: settings})
 }
 
 // secret is where the server reads a certificate or key. It is a copy, because the server is
 // particular about a key's owner and mode, and a Secret volume cannot always oblige.
 func (e Engine) secret(name string) string { return filepath.Join(e.RunDir, name) }
 
-func (e Engine) sizing() []setting {
+func (e Engine) sizing() []conf.Setting {
 	if e.Memory == 0 {
 		return nil
 	}
 	megabytes := min(e.Memory>>20, 1<<22)
-	return []setting{
+	return []conf.Setting{
 		{"shared_buffers", fmt.Sprintf("%dMB", max(megabytes/4, 16))},
 		{"effective_cache_size", fmt.Sprintf("%dMB", max(megabytes*3/4, 16))},
 	}
 }
 
 // required returns the settings that replication, safety or the agent itself depend on.
-func (e Engine) required(config engine.Config) []setting {
+func (e Engine) required(config engine.Config) []conf.Setting {
 	var source, slot string
 	if config.Role == api.Standby && config.Upstream != "" {
-		source, slot = e.conninfo(config.Upstream, config.Member), slotName(config.Member)
+		source, slot = e.conninfo(config.Upstream, config.Member), postmaster.SlotName(config.Member)
 	}
-	return []setting{
+	return []conf.Setting{
 		{"listen_addresses", "*"},
 		{"hba_file", filepath.Join(e.ConfigDir, api.AccessFile)},
 		{"ssl", "on"},
@@ -114,7 +103,7 @@ func standbyNames(config engine.Config) string {
 // checked against the authority and not against a name.
 func (e Engine) conninfo(address, name string) string {
 	var pairs []string
-	for _, s := range []setting{
+	for _, s := range []conf.Setting{
 		{"host", address},
 		{"port", strconv.Itoa(api.SQLPort)},
 		{"user", api.MemberName},
@@ -129,40 +118,7 @@ func (e Engine) conninfo(address, name string) string {
 		{"keepalives_idle", "5"},
 		{"keepalives_interval", "5"},
 	} {
-		pairs = append(pairs, s.name+"="+quote(s.value))
+		pairs = append(pairs, s.Name()+"="+conf.Quote(s.Value()))
 	}
 	return strings.Join(pairs, " ")
-}
-
-// quote makes a value text, both in a configuration file and in a connection string.
-func quote(value string) string { return "'" + escaper.Replace(value) + "'" }
-
-var escaper = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`)
-
-func format(settings ...setting) string {
-	var text strings.Builder
-	for _, s := range settings {
-		fmt.Fprintf(&text, "%s = %s\n", s.name, quote(s.value))
-	}
-	return text.String()
-}
-
-// write skips the files that are right already, so that a server can restart on a full disk.
-func write(files []file) error {
-	for _, f := range files {
-		if old, err := os.ReadFile(f.path); err == nil && string(old) == f.content {
-			// Mounting a volume may open its files to the pod's fsGroup, and the server refuses such a key.
-			if err := os.Chmod(f.path, 0o600); err != nil {
-				return err
-			}
-			continue
-		}
-		if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
-			return err
-		}
-		if err := durable.WriteFile(f.path, []byte(f.content)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

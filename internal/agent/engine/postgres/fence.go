@@ -14,6 +14,7 @@ import (
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 	settleAfter = time.Second
 
 	endSessions = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-		WHERE backend_type = 'client backend' AND application_name <> '` + agentName + `'`
+		WHERE backend_type = 'client backend' AND application_name <> '` + postmaster.AgentName + `'`
 )
 
 // recovery is what a standby's startup process and receiver are doing.
@@ -37,7 +38,7 @@ type recovery struct {
 }
 
 func (s *server) Fence(ctx context.Context) (none api.Position, _ error) {
-	conn, err := s.session(ctx)
+	conn, err := s.Session(ctx)
 	if err != nil {
 		return none, err
 	}
@@ -101,7 +102,7 @@ func readRecovery(ctx context.Context, conn *pgx.Conn) (r recovery, _ error) {
 // identify returns the timeline that replay is on, and the end of the log on it. No SQL function tells
 // the first, and a restarted standby has no receive position for the second.
 func (s *server) identify(ctx context.Context) (position api.Position, _ error) {
-	config, err := s.engine.localConfig("postgres")
+	config, err := s.Config(postmaster.AdminDatabase)
 	if err != nil {
 		return position, err
 	}
@@ -117,12 +118,12 @@ func (s *server) identify(ctx context.Context) (position api.Position, _ error) 
 	}
 	row := results[0].Rows[0]
 	epoch, errEpoch := strconv.ParseInt(string(row[1]), 10, 64)
-	lsn, errLSN := parseLSN(string(row[2]))
+	lsn, errLSN := postmaster.ParseLSN(string(row[2]))
 	return api.Position{Epoch: epoch, LSN: lsn}, errors.Join(errEpoch, errLSN)
 }
 
 func (s *server) Promote(ctx context.Context, epoch int64) error {
-	conn, err := s.session(ctx)
+	conn, err := s.Session(ctx)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/durable"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
 // The timeline is the epoch. Left alone, two members could promote to the same timeline: the wrong one
@@ -31,7 +32,7 @@ func historyFile(dir string, timeline int64) string {
 }
 
 func (s *server) History(ctx context.Context) ([]api.Position, error) {
-	conn, err := s.session(ctx)
+	conn, err := s.Session(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +67,7 @@ func readHistory(dir string, timeline int64) (history []api.Position, _ error) {
 			continue
 		}
 		epoch, errEpoch := strconv.ParseInt(fields[0], 10, 64)
-		end, errEnd := parseLSN(fields[1])
+		end, errEnd := postmaster.ParseLSN(fields[1])
 		if err := errors.Join(errEpoch, errEnd); err != nil {
 			return nil, fmt.Errorf("the history of timeline %d: %w", timeline, err)
 		}
@@ -93,7 +94,7 @@ func fillHistory(dir string, epoch int64) error {
 		var text []byte
 		own := slices.IndexFunc(ancestors, func(p api.Position) bool { return p.Epoch == timeline })
 		for _, end := range ancestors[:max(own, 0)] {
-			text = fmt.Appendf(text, "%d\t%s\n", end.Epoch, formatLSN(end.LSN))
+			text = fmt.Appendf(text, "%d\t%s\n", end.Epoch, postmaster.FormatLSN(end.LSN))
 		}
 		if err := durable.WriteFile(historyFile(dir, timeline), text); err != nil {
 			return err
@@ -119,13 +120,3 @@ func listWAL(dir string) (described []int64, first map[int64]string, _ error) {
 	}
 	return described, first, err
 }
-
-func parseLSN(text string) (api.LSN, error) {
-	var high, low uint32
-	if _, err := fmt.Sscanf(text, "%X/%X", &high, &low); err != nil {
-		return 0, fmt.Errorf("%q is not a position in the log", text)
-	}
-	return api.LSN(high)<<32 | api.LSN(low), nil
-}
-
-func formatLSN(lsn api.LSN) string { return fmt.Sprintf("%X/%X", uint32(lsn>>32), uint32(lsn)) }

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
 // dataWith makes a data directory whose pg_wal holds these files, each "NAME" or "NAME=CONTENT".
@@ -73,7 +74,7 @@ func TestHistoryIsFilledUpToTheEpoch(t *testing.T) {
 func TestLSNSurvivesText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		lsn := api.LSN(rapid.Uint64().Draw(t, "lsn"))
-		if got, err := parseLSN(formatLSN(lsn)); got != lsn || err != nil {
+		if got, err := postmaster.ParseLSN(postmaster.FormatLSN(lsn)); got != lsn || err != nil {
 			t.Fatalf("%d came back as %d, %v", lsn, got, err)
 		}
 	})

@@ -1,9 +1,6 @@
 package postgres
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -38,7 +35,7 @@ type serverLog struct {
 	consistent time.Time
 }
 
-func (l *serverLog) add(line string) {
+func (l *serverLog) Add(line string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var text, level string
@@ -87,10 +84,7 @@ func (l *serverLog) forget() {
 	l.fatal, l.stranded = "", false
 }
 
-// explain returns the program's own words for its exit, if it left any.
-func (l *serverLog) explain(program string, exit error) error {
-	if fatal, _ := l.summary(); fatal != "" {
-		return errors.New(fatal)
-	}
-	return fmt.Errorf("%s: %w", program, cmp.Or(exit, errors.New("shut down")))
+func (l *serverLog) Complaint() string {
+	fatal, _ := l.summary()
+	return fatal
 }

@@ -11,12 +11,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/durable"
 	"github.com/dbwright/dbwright/internal/agent/engine"
+	"github.com/dbwright/dbwright/internal/agent/engine/conf"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
 // overridesFile is what ALTER SYSTEM writes. It outranks our own configuration.
@@ -37,10 +38,10 @@ func (s *server) undoOverrides(ctx context.Context) (unchanged bool) {
 		s.gated.Store(false)
 	}
 	for _, name := range names {
-		_, _ = s.conn.Exec(ctx, "ALTER SYSTEM RESET "+name) // The next look tries again.
+		_ = s.Exec(ctx, postmaster.AdminDatabase, "ALTER SYSTEM RESET "+name) // The next look tries again.
 	}
 	s.altered = altered
-	s.process.Signal(syscall.SIGHUP)
+	s.Reload()
 	return false
 }
 
@@ -70,7 +71,7 @@ func (e Engine) findOverrides(dir string) (names []string, rest []byte, _ error)
 	required := e.required(engine.Config{})
 	for line := range bytes.Lines(text) {
 		name := strings.ToLower(string(settingName.Find(bytes.TrimSpace(line))))
-		if slices.ContainsFunc(required, func(s setting) bool { return s.name == name }) {
+		if slices.ContainsFunc(required, func(s conf.Setting) bool { return s.Name() == name }) {
 			slog.Warn("Reverting ALTER SYSTEM for a setting that dbwright depends on", "setting", name)
 			names = append(names, name)
 		} else {

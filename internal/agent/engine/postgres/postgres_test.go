@@ -5,28 +5,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
-
-func TestQuotedValueStaysOneValue(t *testing.T) {
-	// This is the server's own rule for a string in a configuration file.
-	line := regexp.MustCompile(`\Aname = '((?:[^'\\\n]|\\.|'')*)'\n\z`)
-	unescape := strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\n`, "\n", `\r`, "\r")
-	rapid.Check(t, func(t *rapid.T) {
-		value := rapid.StringOf(rapid.SampledFrom([]rune("'\\\n\r#= nré"))).Draw(t, "value")
-		text := format(setting{"name", value})
-		if match := line.FindStringSubmatch(text); match == nil || unescape.Replace(match[1]) != value {
-			t.Fatalf("%q was written as %q", value, text)
-		}
-	})
-}
 
 func TestRender(t *testing.T) {
 	e := Engine{ConfigDir: t.TempDir(), RunDir: t.TempDir(), Memory: 2 << 30}
@@ -35,7 +20,7 @@ func TestRender(t *testing.T) {
 		Files: engine.Files{Settings: "fsync = off", Access: "clients\n"},
 	}
 	files, stamp := e.render(config)
-	settings, rules := files[len(files)-1].content, files[len(files)-2].content
+	settings, rules := files[len(files)-1].Content, files[len(files)-2].Content
 	for _, want := range []string{"shared_buffers = '512MB'\n", "synchronous_standby_names = 'nobody'", `host=\'fd00::1\'`, "primary_slot_name = 'dbwright_db_1'\n"} {
 		if !strings.Contains(settings, want) {
 			t.Errorf("no %q in:\n%s", want, settings)
@@ -69,16 +54,6 @@ func TestOnlyRequiredSettingsAreReverted(t *testing.T) {
 	}
 }
 
-func TestKeyIsPrivateAgainAfterTheKubeletOpenedIt(t *testing.T) {
-	key := file{filepath.Join(t.TempDir(), "server.key"), "key"}
-	if err := errors.Join(write([]file{key}), os.Chmod(key.path, 0o660), write([]file{key})); err != nil {
-		t.Fatal(err)
-	}
-	if info, err := os.Stat(key.path); err != nil || info.Mode() != 0o600 {
-		t.Errorf("got %v, %v", info, err)
-	}
-}
-
 func TestLog(t *testing.T) {
 	const own, session = "2026-01-02 03:04:05.678 UTC [42] ", "2026-01-02 03:04:05.678 UTC [43] [client 10.0.0.1] "
 	const removed = "FATAL:  could not receive data from WAL stream: ERROR:  requested WAL segment 000000010000000000000003 has already been removed"
@@ -101,9 +76,9 @@ func TestLog(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			var log serverLog
 			for _, line := range tc.lines {
-				log.add(line)
+				log.Add(line)
 			}
-			got := log.explain("postgres", errors.New("exit status 1"))
+			got := postmaster.Explain(&log, "postgres", errors.New("exit status 1"))
 			if _, stranded := log.summary(); got.Error() != tc.want || stranded != tc.stranded {
 				t.Errorf("got %q, stranded %v", got, stranded)
 			}

@@ -5,32 +5,31 @@ import (
 	"errors"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
-	"github.com/dbwright/dbwright/internal/agent/proc"
+	"github.com/dbwright/dbwright/internal/agent/engine/conf"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
 // muteAfter is how long a consistent standby may refuse sessions before it is taken to wait for more log.
 const muteAfter = 10 * time.Second
 
+const cannotConnectNow = "57P03"
+
 var errWrongRole = errors.New("the server is not in the role that it was given")
 
 // server is a running postmaster, and the agent's sessions with it.
 type server struct {
-	engine  Engine
-	dir     string
-	process *proc.Process
-	log     serverLog
-	role    api.Role
-	stamp   string
-	conn    *pgx.Conn
-	// pulse holds the session for pings, or nil, while no ping has it.
-	pulse chan *pgx.Conn
+	*postmaster.Server
+	engine Engine
+	dir    string
+	log    serverLog
+	role   api.Role
+	stamp  string
 	// gated means that synchronous_standby_names has never been empty in this run.
 	gated atomic.Bool
 
@@ -50,11 +49,10 @@ func (s *server) Configure(config engine.Config) error {
 	if standbyNames(config) == "" {
 		s.gated.Store(false)
 	}
-	if err := write(files); err != nil {
+	if err := conf.Write(files...); err != nil {
 		return err
 	}
-	// A signal also reaches a standby that accepts no session until it has found its primary.
-	s.process.Signal(syscall.SIGHUP)
+	s.Reload()
 	s.stamp = stamp
 	return nil
 }
@@ -73,14 +71,14 @@ func (s *server) Observe(ctx context.Context) (engine.State, error) {
 	switch {
 	case errors.Is(err, errWrongRole):
 		state.Complaint = err.Error()
-	case refusedWith(err, cannotConnectNow) && s.log.consistentFor(muteAfter):
+	case postmaster.RefusedWith(err, cannotConnectNow) && s.log.consistentFor(muteAfter):
 		state.Mute, state.Complaint = true, "the server accepts no session until it has replayed the end of a transaction with over 64 subtransactions"
 	}
 	return state, err
 }
 
 func (s *server) query(ctx context.Context, state *engine.State) error {
-	conn, err := s.session(ctx)
+	conn, err := s.Session(ctx)
 	if err != nil {
 		return err
 	}
@@ -97,7 +95,7 @@ func (s *server) query(ctx context.Context, state *engine.State) error {
 		       coalesce((SELECT pid FROM pg_stat_wal_receiver WHERE status = 'streaming'
 		                 AND now() - last_msg_receipt_time < coalesce(nullif(current_setting('wal_receiver_timeout'), '0'), '1y')::interval), 0),
 		       EXISTS (SELECT FROM pg_stat_activity WHERE wait_event IN ('RecoveryRetrieveRetryInterval', 'RecoveryWalStream'))`,
-		stampSetting).Scan(&stamp, &recovering, &state.End, &state.Redo, &receiver, &state.Starved)
+		conf.StampSetting).Scan(&stamp, &recovering, &state.End, &state.Redo, &receiver, &state.Starved)
 	if err != nil {
 		return err
 	}
@@ -115,10 +113,4 @@ func (s *server) query(ctx context.Context, state *engine.State) error {
 		WHERE usename = $1 AND state = 'streaming' AND flush_lsn IS NOT NULL ORDER BY 1`, api.MemberName)
 	state.Followers, err = pgx.CollectRows(rows, pgx.RowToStructByPos[engine.Follower])
 	return err
-}
-
-// session returns the agent's connection, which it keeps so that a full server cannot lock it out.
-func (s *server) session(ctx context.Context) (_ *pgx.Conn, err error) {
-	s.conn, err = s.engine.reuse(ctx, s.conn)
-	return s.conn, err
 }

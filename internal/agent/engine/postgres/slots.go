@@ -4,21 +4,15 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
-const (
-	// slotPrefix sets our slots apart from those that users make for logical decoding.
-	slotPrefix = "dbwright_"
-	// slotStep is how far behind a standby lets a slot fall before it moves it.
-	slotStep = 1 << 20
-)
-
-func slotName(member string) string { return slotPrefix + strings.ReplaceAll(member, "-", "_") }
+// slotStep is how far behind a standby lets a slot fall before it moves it.
+const slotStep = 1 << 20
 
 type slot struct {
 	Name string
@@ -30,13 +24,13 @@ type slot struct {
 // RetainWAL keeps a slot for each member. Standbys do so too, since any may become the primary of one
 // that lags.
 func (s *server) RetainWAL(ctx context.Context, needs []api.Need) (kept []api.Need, err error) {
-	conn, err := s.session(ctx)
+	conn, err := s.Session(ctx)
 	if err != nil {
 		return nil, err
 	}
 	rows, _ := conn.Query(ctx, `
 		SELECT slot_name, coalesce(restart_lsn - '0/0', 0)::bigint, restart_lsn IS NULL OR wal_status = 'lost'
-		FROM pg_replication_slots WHERE starts_with(slot_name, $1)`, slotPrefix)
+		FROM pg_replication_slots WHERE starts_with(slot_name, $1)`, postmaster.SlotPrefix)
 	slots, err := pgx.CollectRows(rows, pgx.RowToStructByPos[slot])
 	if err != nil {
 		return nil, err
@@ -44,7 +38,7 @@ func (s *server) RetainWAL(ctx context.Context, needs []api.Need) (kept []api.Ne
 
 	var changes pgx.Batch
 	slots = slices.DeleteFunc(slots, func(held slot) bool {
-		unwanted := held.Lost || !slices.ContainsFunc(needs, func(need api.Need) bool { return slotName(need.Member) == held.Name })
+		unwanted := held.Lost || !slices.ContainsFunc(needs, func(need api.Need) bool { return postmaster.SlotName(need.Member) == held.Name })
 		if unwanted {
 			changes.Queue("SELECT pg_terminate_backend(active_pid, 1000) FROM pg_replication_slots WHERE slot_name = $1 AND active", held.Name)
 			changes.Queue("SELECT pg_drop_replication_slot($1)", held.Name)
@@ -52,7 +46,7 @@ func (s *server) RetainWAL(ctx context.Context, needs []api.Need) (kept []api.Ne
 		return unwanted
 	})
 	for _, need := range needs {
-		name := slotName(need.Member)
+		name := postmaster.SlotName(need.Member)
 		i := slices.IndexFunc(slots, func(held slot) bool { return held.Name == name })
 		if i < 0 {
 			changes.Queue("SELECT pg_create_physical_replication_slot($1, true)", name)
@@ -61,7 +55,7 @@ func (s *server) RetainWAL(ctx context.Context, needs []api.Need) (kept []api.Ne
 		kept = append(kept, api.Need{Member: need.Member, From: slots[i].From})
 		if need.From > slots[i].From+slotStep {
 			changes.Queue(`SELECT pg_replication_slot_advance(slot_name, $2) FROM pg_replication_slots
-				WHERE slot_name = $1 AND NOT active AND restart_lsn < pg_last_wal_replay_lsn()`, name, formatLSN(need.From))
+				WHERE slot_name = $1 AND NOT active AND restart_lsn < pg_last_wal_replay_lsn()`, name, postmaster.FormatLSN(need.From))
 		}
 	}
 	if changes.Len() > 0 {

@@ -1,0 +1,35 @@
+package conf
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestQuotedValueStaysOneValue(t *testing.T) {
+	// This is the server's own rule for a string in a configuration file.
+	line := regexp.MustCompile(`\Aname = '((?:[^'\\\n]|\\.|'')*)'\n\z`)
+	unescape := strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\n`, "\n", `\r`, "\r")
+	rapid.Check(t, func(t *rapid.T) {
+		value := rapid.StringOf(rapid.SampledFrom([]rune("'\\\n\r#= nré"))).Draw(t, "value")
+		text := Format(Setting{"name", value})
+		if match := line.FindStringSubmatch(text); match == nil || unescape.Replace(match[1]) != value {
+			t.Fatalf("%q was written as %q", value, text)
+		}
+	})
+}
+
+func TestKeyIsPrivateAgainAfterTheKubeletOpenedIt(t *testing.T) {
+	key := File{filepath.Join(t.TempDir(), "server.key"), "key"}
+	if err := errors.Join(Write(key), os.Chmod(key.Path, 0o660), Write(key)); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := os.Stat(key.Path); err != nil || info.Mode() != 0o600 {
+		t.Errorf("got %v, %v", info, err)
+	}
+}

@@ -1,0 +1,45 @@
+package postmaster
+
+import (
+	"encoding/binary"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+)
+
+// SlotPrefix sets our slots apart from those that users make for logical decoding.
+const SlotPrefix = "dbwright_"
+
+// SlotName returns the name of the slot that keeps a member's log.
+func SlotName(member string) string { return SlotPrefix + strings.ReplaceAll(member, "-", "_") }
+
+// SystemID reads the first field of the control file. It is the same in every version, so it can be read
+// even from an image that cannot run the data.
+func SystemID(dir string) (string, error) {
+	control, err := os.Open(filepath.Join(dir, "global", "pg_control"))
+	if err != nil {
+		return "", err
+	}
+	defer control.Close()
+	var id uint64
+	if err := binary.Read(control, binary.NativeEndian, &id); err != nil {
+		return "", fmt.Errorf("reading %s: %w", control.Name(), err)
+	}
+	return strconv.FormatUint(id, 10), nil
+}
+
+// ParseLSN reads a position as the servers write it.
+func ParseLSN(text string) (api.LSN, error) {
+	var high, low uint32
+	if _, err := fmt.Sscanf(text, "%X/%X", &high, &low); err != nil {
+		return 0, fmt.Errorf("%q is not a position in the log", text)
+	}
+	return api.LSN(high)<<32 | api.LSN(low), nil
+}
+
+// FormatLSN undoes ParseLSN.
+func FormatLSN(lsn api.LSN) string { return fmt.Sprintf("%X/%X", uint32(lsn>>32), uint32(lsn)) }

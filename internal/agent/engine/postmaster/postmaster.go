@@ -1,0 +1,105 @@
+// Package postmaster holds what openGauss has kept from PostgreSQL: how a server is started, signalled
+// and queried.
+package postmaster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/dbwright/dbwright/internal/agent/proc"
+)
+
+// abortGrace is how long an immediate shutdown may take before the server is killed.
+const abortGrace = time.Second
+
+// Log reads a program's output.
+type Log interface {
+	Add(line string)
+	// Complaint returns what the output says of a failure, if anything.
+	Complaint() string
+}
+
+// Server is a running server, and the agent's sessions with it. It is most of an engine.Process.
+type Server struct {
+	Socket
+	program string
+	process *proc.Process
+	log     Log
+	conn    *pgx.Conn
+	// pulse holds the session for pings, or nil, while no ping has it.
+	pulse chan *pgx.Conn
+}
+
+// Launch starts a server on the data in dir.
+func Launch(socket Socket, log Log, program, dir string, args ...string) (*Server, error) {
+	// Process ids repeat in a new container, so an old lock file may name a live process. The agent's
+	// lock on the volume does the job instead.
+	locks, _ := filepath.Glob(filepath.Join(socket.Dir, ".s.PGSQL.*.lock"))
+	for _, lock := range append(locks, filepath.Join(dir, "postmaster.pid")) {
+		if err := os.Remove(lock); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	// The kubelet opens a volume to its fsGroup at each mount, and the server refuses that.
+	if err := os.Chmod(dir, 0o700); err != nil {
+		return nil, err
+	}
+	s := &Server{Socket: socket, program: program, log: log, pulse: make(chan *pgx.Conn, 1)}
+	s.pulse <- nil
+	var err error
+	s.process, err = proc.Start(log.Add, program, append([]string{"-D", dir, "-k", socket.Dir}, args...)...)
+	return s, err
+}
+
+// Reload has the server read its files again. A signal also reaches one that accepts no session.
+func (s *Server) Reload() { s.process.Signal(syscall.SIGHUP) }
+
+// Shutdown stops the server, cleanly until ctx ends and abruptly then. It returns nil after a clean stop.
+func (s *Server) Shutdown(ctx context.Context) error {
+	if s.conn != nil {
+		_ = s.conn.Close(ctx)
+	}
+	s.process.Signal(syscall.SIGINT)
+	defer context.AfterFunc(ctx, s.Abort)()
+	if <-s.Exited(); s.process.Err() != nil {
+		return s.Err()
+	}
+	return nil
+}
+
+// Abort implements engine.Process.
+func (s *Server) Abort() {
+	s.process.Signal(syscall.SIGQUIT)
+	time.AfterFunc(abortGrace, func() { s.process.Signal(syscall.SIGKILL) })
+}
+
+// Exited implements engine.Process.
+func (s *Server) Exited() <-chan struct{} { return s.process.Exited() }
+
+// Err implements engine.Process.
+func (s *Server) Err() error { return Explain(s.log, s.program, s.process.Err()) }
+
+// Run runs one of a server's tools, and gives its own explanation if it fails.
+func Run(ctx context.Context, log Log, tool string, args ...string) error {
+	if err := proc.Run(ctx, log.Add, tool, args...); err != nil {
+		return Explain(log, tool, err)
+	}
+	return nil
+}
+
+// Explain returns a program's own words for its exit, if it left any.
+func Explain(log Log, program string, exit error) error {
+	if complaint := log.Complaint(); complaint != "" {
+		return errors.New(complaint)
+	}
+	return fmt.Errorf("%s: %w", program, cmp.Or(exit, errors.New("shut down")))
+}

@@ -1,0 +1,167 @@
+package postmaster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+)
+
+// AgentName marks the agent's own sessions.
+const AgentName = "dbwright-agent"
+
+// AdminDatabase is the one that the agent's sessions use.
+const AdminDatabase = "postgres"
+
+const (
+	tooManyConnections = "53300"
+	startPoll          = 20 * time.Millisecond
+)
+
+// Socket is where a server admits its superuser, who has no password.
+type Socket struct {
+	Dir, User string
+	Port      uint16
+	// Mode is how queries are sent. The zero value is the driver's default.
+	Mode pgx.QueryExecMode
+}
+
+// Config describes a session that waits for no standby, trusts no schema that the application can write
+// to, and logs no statement, as one may hold a password.
+func (s Socket) Config(database string) (*pgx.ConnConfig, error) {
+	config, err := pgx.ParseConfig("sslmode=disable")
+	if err != nil {
+		return nil, err
+	}
+	config.Host, config.Port, config.User, config.Database = s.Dir, s.Port, s.User, database
+	config.DefaultQueryExecMode = cmp.Or(s.Mode, config.DefaultQueryExecMode)
+	config.RuntimeParams = map[string]string{
+		"application_name":        AgentName,
+		"client_encoding":         "UTF8",
+		"synchronous_commit":      "local",
+		"search_path":             "pg_catalog",
+		"log_statement":           "none",
+		"log_min_error_statement": "panic",
+	}
+	return config, nil
+}
+
+// Connect opens a session.
+func (s Socket) Connect(ctx context.Context, database string) (*pgx.Conn, error) {
+	config, err := s.Config(database)
+	if err != nil {
+		return nil, err
+	}
+	return pgx.ConnectConfig(ctx, config)
+}
+
+// With uses a session of its own.
+func (s Socket) With(ctx context.Context, database string, use func(*pgx.Conn) error) error {
+	conn, err := s.Connect(ctx, database)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	return use(conn)
+}
+
+// Exec runs statements in a session of their own.
+func (s Socket) Exec(ctx context.Context, database, sql string) error {
+	return s.With(ctx, database, func(conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, sql)
+		return err
+	})
+}
+
+// Knock implements engine.Process.
+func (s Socket) Knock(ctx context.Context) {
+	_ = s.With(ctx, AdminDatabase, func(*pgx.Conn) error { return nil })
+}
+
+// Checkpoint implements engine.Process.
+func (s Socket) Checkpoint(ctx context.Context) error {
+	return s.Exec(ctx, AdminDatabase, "CHECKPOINT")
+}
+
+// RunScripts runs the account's SQL as the owner, so that the owner owns what it creates. The statement
+// become makes a session the owner's. RESET ROLE gives a script the superuser's rights, which some
+// extensions need.
+func (s Socket) RunScripts(ctx context.Context, account api.Account, become string) error {
+	for i, script := range account.SQL {
+		err := s.With(ctx, account.Database, func(conn *pgx.Conn) error {
+			for _, sql := range []string{`SET search_path = "$user", public`, become, script} {
+				if _, err := conn.Exec(ctx, sql); err != nil {
+					return err
+				}
+			}
+			if conn.PgConn().TxStatus() != 'I' {
+				return errors.New("a transaction was left open, so its work would be lost; end it with COMMIT")
+			}
+			return nil
+		})
+		if err != nil {
+			return fmt.Errorf("spec.bootstrap.sql[%d]: %w", i, err)
+		}
+	}
+	return nil
+}
+
+// reuse returns conn if it is open, and else a new session.
+func (s Socket) reuse(ctx context.Context, conn *pgx.Conn) (*pgx.Conn, error) {
+	if conn != nil && !conn.IsClosed() {
+		return conn, nil
+	}
+	return s.Connect(ctx, AdminDatabase)
+}
+
+// Session returns the agent's connection, which it keeps so that a full server cannot lock it out.
+func (s *Server) Session(ctx context.Context) (_ *pgx.Conn, err error) {
+	s.conn, err = s.reuse(ctx, s.conn)
+	return s.conn, err
+}
+
+// AwaitSession returns it once the server has started.
+func (s *Server) AwaitSession(ctx context.Context) (*pgx.Conn, error) {
+	for {
+		if conn, err := s.Session(ctx); err == nil {
+			return conn, nil
+		}
+		select {
+		case <-time.After(startPoll):
+		case <-s.Exited():
+			return nil, s.Err()
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// Ping implements engine.Process.
+func (s *Server) Ping(ctx context.Context) (err error) {
+	var conn *pgx.Conn
+	select {
+	case conn = <-s.pulse:
+		defer func() { s.pulse <- conn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if conn, err = s.reuse(ctx, conn); err == nil {
+		return conn.Ping(ctx)
+	}
+	if RefusedWith(err, tooManyConnections) {
+		return nil // A busy server is alive.
+	}
+	return err
+}
+
+// RefusedWith reports whether an error is the server's, with that SQLSTATE.
+func RefusedWith(err error, code string) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && refusal.Code == code
+}
