@@ -1,0 +1,121 @@
+package server
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/dbwright/dbwright/test/standin/opengauss/internal/store"
+)
+
+// recover replays the log, and takes the role that -M gave.
+func (s *server) recover() (err error) {
+	if s.log, err = store.Open(s.dir); err != nil {
+		return err
+	}
+	if err := s.loadSlots(); err != nil {
+		return err
+	}
+	for _, record := range s.log.Records {
+		s.term = max(s.term, record.Term)
+	}
+	s.everHadPeers = s.config.Peers() != nil
+	crashed := s.log.Last().Kind != store.Checkpoint
+	if crashed || !s.mode.Writes() {
+		s.replayed = s.log.Last().End
+	}
+	if s.become(s.mode); s.mode.Writes() && crashed {
+		s.checkpoint()
+	}
+	return nil
+}
+
+func (s *server) become(mode store.Mode) {
+	if mode == store.Primary && !s.everHadPeers {
+		mode = store.Normal // check_and_reset_ha_listen_port in postmaster.cpp
+	}
+	s.mode = mode
+	s.takeTerm()
+	s.must(store.Replace(s.path(store.StateFile), []byte(mode)))
+	s.say(nil, "LOG", "update gaussdb state file: server mode("+string(mode)+")")
+	if mode == store.Standby {
+		s.spawn(s.follow)
+	}
+}
+
+// takeTerm lets a primary's term rise to that in the term file. A lower one is ignored, and not refused.
+func (s *server) takeTerm() {
+	if s.mode == store.Primary {
+		s.term = max(s.term, store.ReadTerm(s.dir))
+	}
+}
+
+// obeySignalFiles does what gs_ctl failover and notify ask for (CheckPromoteSignal in xlog.cpp, and
+// handle_promote_signal and its siblings in postmaster.cpp).
+func (s *server) obeySignalFiles() {
+	asked := func(file string) bool { return os.Remove(s.path(file)) == nil }
+	s.takeTerm()
+	if asked("failover") {
+		s.term = max(s.term, store.ReadTerm(s.dir))
+		if s.mode != store.Standby {
+			s.say(nil, "LOG", "Instance can't be promoted in none standby mode.")
+			return
+		}
+		s.endRecovery()
+	}
+	if asked("primary") {
+		s.term = max(s.term, store.ReadTerm(s.dir))
+		switch s.mode {
+		case store.Pending:
+			s.endRecovery()
+		case store.Normal:
+			s.become(store.Primary)
+		}
+	}
+	if asked("standby") && s.mode == store.Pending {
+		s.become(store.Standby)
+	}
+}
+
+// endRecovery makes a primary, whether or not the old one still streams to it.
+func (s *server) endRecovery() {
+	s.receiver.hangUp()
+	if name := s.receiver.slot; name != "" && len(s.slots) < s.config.Int("max_replication_slots") {
+		s.slots[name] = s.log.Last().Start // ResetSlotLSNEndRecovery in xlog.cpp: a slot under its own name.
+	}
+	s.become(store.Primary)
+	s.checkpoint()
+}
+
+// changeChannels ends the streams whose replconninfo has changed in any way, and no others.
+func (s *server) changeChannels(before [8]string) {
+	for i, text := range s.config.Channels() {
+		if text == before[i] {
+			continue
+		}
+		for _, sender := range s.senders {
+			if sender.channel == i {
+				sender.terminate()
+			}
+		}
+		if s.receiver.channel == i {
+			s.receiver.hangUp()
+		}
+	}
+	if s.config.Peers() != nil {
+		if s.everHadPeers = true; s.mode == store.Normal {
+			s.become(store.Primary) // assign_replconninfo1 in guc_storage.cpp
+		}
+	}
+}
+
+// health returns db_state and detail_information.
+func (s *server) health() (state, detail string) {
+	r := &s.receiver
+	switch {
+	case s.mode.Writes() || r.streaming:
+		return "Normal", "Normal"
+	case r.slot == "" || s.config.Channels()[r.channel] == "":
+		return "Need repair", "Disconnected"
+	}
+	return "Need repair", cmp.Or(r.reason, "Connecting...")
+}
