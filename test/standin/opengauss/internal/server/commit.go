@@ -15,27 +15,37 @@ func (s *server) write(kind store.Kind, changes store.Catalog) store.LSN {
 	return s.log.Last().End
 }
 
-// commit writes the session's changes, and waits for standbys as SyncRepWaitForLSN in syncrep.cpp does.
+// commit writes the session's changes, and waits for standbys.
 func (c *session) commit() error {
 	if c.changes.Empty() && !c.hasXID {
 		return nil
 	}
 	end := c.write(store.Commit, c.changes)
 	c.changes, c.hasXID = store.Catalog{}, false
-	level := c.settings().Get("synchronous_commit")
-	if level == "local" || level == "off" || c.mode == store.Normal || !c.config.On("enable_stream_replication") || c.standalone() {
+	return c.awaitQuorum(end, false)
+}
+
+// awaitQuorum follows SyncRepWaitForLSN in syncrep.cpp. A commit's wait cannot be cancelled.
+func (c *session) awaitQuorum(end store.LSN, cancellable bool) error {
+	local := func() bool {
+		level := cmp.Or(c.own["synchronous_commit"], c.config.Get("synchronous_commit"))
+		return level == "local" || level == "off"
+	}
+	if local() || c.mode == store.Normal || !c.config.On("enable_stream_replication") || c.standalone() {
 		return nil
 	}
-	c.await(0, func() bool { return c.confirmed(end) || c.terminated || c.cancelled || c.standalone() })
+	c.await(0, func() bool {
+		return c.confirmed(end) || c.terminated || cancellable && c.cancelled || local() || c.own["application_name"] == "gs_rewind"
+	})
 	switch {
-	case c.standalone():
-		c.notice("WARNING", "canceling wait for synchronous replication due to syncmaster standalone.")
+	case c.standalone() || local():
+		c.warning("canceling wait for synchronous replication due to syncmaster standalone.")
 	case c.confirmed(end):
 	case c.terminated:
-		c.notice("WARNING", "canceling the wait for synchronous replication and terminating connection due to administrator command")
+		c.warning("canceling the wait for synchronous replication and terminating connection due to administrator command")
 		return cmp.Or(c.flush(), io.EOF)
 	default:
-		c.notice("WARNING", "canceling wait for synchronous replication due to user request")
+		c.warning("canceling wait for synchronous replication due to user request")
 	}
 	return nil
 }

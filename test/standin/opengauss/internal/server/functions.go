@@ -100,6 +100,15 @@ var functions = map[string]function{
 		c.hasXID = true
 		return fmt.Sprint(uint64(c.log.Last().End))
 	}),
+	"pg_get_flush_lsn": getter("text", admin, func(c *session) string {
+		return fmt.Sprintf("%08X/%08X", uint64(c.log.Last().End>>32), uint32(c.log.Last().End))
+	}),
+	"gs_write_term_log": {result: "bool", scalar: func(c *session, _ []string) (string, error) {
+		if !c.mode.Writes() {
+			return "f", nil
+		}
+		return "t", c.awaitQuorum(c.write(store.Commit, store.Catalog{}), true)
+	}},
 	"pg_create_restore_point": {arguments: "text", result: "text", needs: admin | noRecovery, scalar: func(c *session, _ []string) (string, error) {
 		return c.write(store.Commit, store.Catalog{}).String(), nil
 	}},

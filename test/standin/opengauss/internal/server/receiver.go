@@ -37,7 +37,8 @@ func (g gate) admits(peer settings.Peer) bool {
 type receiver struct {
 	// gate is not read from its file at start, but only once a stream has begun (WalReceiverMain).
 	gate gate
-	// channel is the index of the replconninfo that was tried last, and slot the name that was asked for.
+	// The last try was of this peer, from the replconninfo of this index, under this slot's name.
+	peer    settings.Peer
 	channel int
 	slot    string
 	// reason is why the last try failed. Any but "Disconnected" ends the tries until a restart (HasBuildReason).
@@ -58,42 +59,47 @@ func (r *receiver) hangUp() {
 func (s *server) follow() {
 	r := &s.receiver
 	over := func() bool { return s.mode != store.Standby || s.stopping }
-	for next := 0; ; {
-		s.await(retryPause, over)
-		s.await(0, func() bool { return over() || s.nextChannel(next) >= 0 })
-		if over() {
+	for {
+		if s.await(0, func() bool { return over() || s.choosePeer() }); over() {
 			return
 		}
-		r.channel = s.nextChannel(next)
-		next = r.channel + 1
 		ctx, cancel := context.WithCancel(context.Background())
 		r.cancel = cancel
 		if err := s.receive(ctx); ctx.Err() == nil {
 			s.say(nil, "FATAL", err.Error())
 		}
 		r.hangUp()
+		s.await(retryPause, over)
 	}
 }
 
-func (s *server) nextChannel(from int) int {
-	if reason := s.receiver.reason; reason != "" && reason != "Disconnected" {
-		return -1
+// choosePeer reports whether there is one to try. If no replconninfo is left, it is the last one again
+// (SetWalRcvConninfo in walreceiverfuncs.cpp).
+func (s *server) choosePeer() bool {
+	r := &s.receiver
+	if r.reason != "" && r.reason != "Disconnected" || r.gate.Mode == prohibited {
+		return false
 	}
-	channels := s.config.Channels()
+	channels, from := s.config.Channels(), 0
+	if r.peer != (settings.Peer{}) {
+		from = r.channel + 1
+	}
 	for i := range channels {
 		i = (from + i) % len(channels)
-		if peer, err := settings.ParsePeer(channels[i]); err == nil && s.receiver.gate.admits(peer) {
-			return i
+		if peer, err := settings.ParsePeer(channels[i]); err == nil && r.gate.admits(peer) {
+			r.peer, r.channel = peer, i
+			s.say(nil, "LOG", fmt.Sprintf("wal receiver try to connect to host=%s port=%s localhost=%s localport=%s index %d .",
+				peer.RemoteHost, peer.RemotePort, peer.LocalHost, peer.LocalPort, i+1))
+			return true
 		}
 	}
-	return -1
+	return r.peer != (settings.Peer{}) && s.config.Peers() == nil
 }
 
 // receive makes the checks of libpqrcv_connect in libpqwalreceiver.cpp, in their order, and then streams.
 func (s *server) receive(ctx context.Context) (err error) {
 	r := &s.receiver
-	peer, _ := settings.ParsePeer(s.config.Channels()[r.channel])
-	name := s.config.Get("application_name")
+	peer, name := r.peer, s.config.Get("application_name")
 	r.slot = cmp.Or(s.config.Get("primary_slotname"), name, s.config.Get("pgxc_node_name")+"_"+peer.LocalHost+"_"+peer.LocalPort)
 	r.slot = r.slot[:min(len(r.slot), 61)]
 	// Until log arrives, the position shown is the start of the file that is asked for.
@@ -113,16 +119,16 @@ func (s *server) receive(ctx context.Context) (err error) {
 	switch r.reason = ""; {
 	case s.term > identity.Term:
 		return fmt.Errorf("invalid local term or remote term smaller than local. remote term[%d], local term[%d]", identity.Term, s.term)
-	case !identity.Mode.Writes():
+	case identity.Mode != store.Primary:
 		return errors.New("the mode of the remote server must be primary, current is " + string(identity.Mode))
 	case identity.SystemID != s.systemID:
 		r.reason = "System id not matched"
 		return errors.New("database system identifier differs between the primary and standby")
 	}
-	return s.takeStream(ctx, primary, peer)
+	return s.takeStream(ctx, primary)
 }
 
-func (s *server) takeStream(ctx context.Context, primary *link.Client, peer settings.Peer) (err error) {
+func (s *server) takeStream(ctx context.Context, primary *link.Client) (err error) {
 	r := &s.receiver
 	request := link.Request{Command: link.Stream, Slot: r.slot, Marks: []store.Mark{s.log.Last().Mark}}
 	for {
@@ -145,7 +151,7 @@ func (s *server) takeStream(ctx context.Context, primary *link.Client, peer sett
 				s.must(json.Unmarshal(text, &r.gate))
 			}
 		}
-		if !r.gate.admits(peer) {
+		if !r.gate.admits(r.peer) {
 			return errors.New("Refuse WAL streaming, connection mode is " + r.gate.Mode)
 		}
 		s.replay(reply)
@@ -187,7 +193,7 @@ func (s *server) disableConn(g gate) error {
 	text, _ := json.Marshal(g) // Strings always encode.
 	s.must(store.Replace(s.path(store.GateFile), text))
 	s.receiver.gate = g
-	if peer, _ := settings.ParsePeer(s.config.Channels()[s.receiver.channel]); !g.admits(peer) {
+	if !g.admits(s.receiver.peer) {
 		s.receiver.hangUp()
 	}
 	return nil

@@ -23,9 +23,10 @@ func (s *server) recover() (err error) {
 	if crashed || !s.mode.Writes() {
 		s.replayed = s.log.Last().End
 	}
-	if s.become(s.mode); s.mode.Writes() && crashed {
-		s.checkpoint()
+	if s.mode.Writes() && crashed {
+		s.checkpoint() // The term file has not been read yet.
 	}
+	s.become(s.mode)
 	return nil
 }
 
@@ -53,6 +54,10 @@ func (s *server) takeTerm() {
 // handle_promote_signal and its siblings in postmaster.cpp).
 func (s *server) obeySignalFiles() {
 	asked := func(file string) bool { return os.Remove(s.path(file)) == nil }
+	if term, err := os.ReadFile(s.path(store.TermFile)); err == nil && len(term) < 4 {
+		s.say(nil, "LOG", "cannot read term file.")
+		return
+	}
 	s.takeTerm()
 	if asked("failover") {
 		s.term = max(s.term, store.ReadTerm(s.dir))
@@ -76,35 +81,35 @@ func (s *server) obeySignalFiles() {
 	}
 }
 
-// endRecovery makes a primary, whether or not the old one still streams to it.
+// endRecovery makes a primary, whether or not the old one still streams to it. It writes no record.
 func (s *server) endRecovery() {
 	s.receiver.hangUp()
 	if name := s.receiver.slot; name != "" && len(s.slots) < s.config.Int("max_replication_slots") {
 		s.slots[name] = s.log.Last().Start // ResetSlotLSNEndRecovery in xlog.cpp: a slot under its own name.
 	}
 	s.become(store.Primary)
-	s.checkpoint()
 }
 
-// changeChannels ends the streams whose replconninfo has changed in any way, and no others.
+// changeChannels ends the streams of each replconninfo whose text has changed, or in release 5 all of
+// them. A new one ends none (check_and_reset_ha_listen_port in postmaster.cpp).
 func (s *server) changeChannels(before [8]string) {
-	for i, text := range s.config.Channels() {
-		if text == before[i] {
+	channels, all := s.config.Channels(), s.home.Major() == "5"
+	for i, text := range channels {
+		if text == before[i] || before[i] == "" {
 			continue
 		}
 		for _, sender := range s.senders {
-			if sender.channel == i {
+			if all || sender.channel == i {
 				sender.terminate()
 			}
 		}
-		if s.receiver.channel == i {
+		if all || s.receiver.channel == i {
 			s.receiver.hangUp()
 		}
 	}
-	if s.config.Peers() != nil {
-		if s.everHadPeers = true; s.mode == store.Normal {
-			s.become(store.Primary) // assign_replconninfo1 in guc_storage.cpp
-		}
+	s.everHadPeers = s.everHadPeers || s.config.Peers() != nil
+	if _, assigned := s.config.File["replconninfo1"]; assigned && s.config.Peers() != nil && s.mode == store.Normal {
+		s.become(store.Primary) // assign_replconninfo1 in guc_storage.cpp
 	}
 }
 

@@ -49,7 +49,7 @@ func (s *server) serve(conn net.Conn) {
 	err := c.logIn()
 	if err == nil {
 		s.lastPID++
-		c.pid, s.sessions[s.lastPID] = s.lastPID, c
+		c.pid, c.terminated, s.sessions[s.lastPID] = s.lastPID, s.stopping, c
 		defer delete(s.sessions, c.pid)
 		err = c.converse()
 	}
@@ -79,7 +79,7 @@ func (c *session) converse() error {
 	for {
 		message, err := c.receive(c.settings().Duration("session_timeout"))
 		if errors.Is(err, os.ErrDeadlineExceeded) {
-			c.notice("WARNING", "Session unused timeout.")
+			c.warning("Session unused timeout.")
 			return errTerminated
 		}
 		if _, leaving := message.(*pgproto3.Terminate); err != nil || leaving {
@@ -155,10 +155,8 @@ func (c *session) report(level string, refused refusal) {
 	c.backend.Send(&pgproto3.ErrorResponse{Severity: level, Code: refused.code, Message: refused.message})
 }
 
-// notice, like report, leaves out the untranslated severity, which came with PostgreSQL 9.6.
-func (c *session) notice(level, message string) {
-	if level == "WARNING" {
-		c.say(c, level, message)
-	}
-	c.backend.Send(&pgproto3.NoticeResponse{Severity: level, Code: "01000", Message: message})
+// warning, like report, leaves out the untranslated severity, which came with PostgreSQL 9.6.
+func (c *session) warning(message string) {
+	c.say(c, "WARNING", message)
+	c.backend.Send(&pgproto3.NoticeResponse{Severity: "WARNING", Code: "01000", Message: message})
 }

@@ -19,7 +19,7 @@ func (c *session) createSlot(name string, position store.LSN) error {
 	case !slotName.MatchString(name) || name == "." || name == "..":
 		return refuse(badName, fmt.Sprintf("replication slot name %q contains invalid character", name))
 	case exists:
-		c.notice("WARNING", fmt.Sprintf("replication slot %q already exists", name))
+		c.warning(fmt.Sprintf("replication slot %q already exists", name))
 		return nil
 	case len(c.slots) >= c.config.Int("max_replication_slots"):
 		return refuse(limitReached, "all replication slots are in use")

@@ -80,7 +80,7 @@ func receiverRows(c *session, _ []string) ([]store.Row, error) {
 	if !c.receiver.streaming {
 		return nil, nil
 	}
-	peer, _ := settings.ParsePeer(c.config.Channels()[c.receiver.channel])
+	peer := c.receiver.peer
 	return []store.Row{withPositions(store.Row{
 		"receiver_pid": strconv.Itoa(os.Getpid()), "local_role": "Standby", "peer_role": "Primary", "peer_state": "Normal",
 		"state": "Normal", "channel": peer.Local() + "<--" + peer.Remote(), "sender_sent_location": c.replayed.String(),
@@ -97,8 +97,9 @@ func withPositions(row store.Row, sender, receiver store.LSN) store.Row {
 }
 
 func gateRows(c *session, _ []string) ([]store.Row, error) {
-	first, err := settings.ParsePeer(c.config.Channels()[0])
-	if err != nil {
+	text := c.config.Channels()[0]
+	first, err := settings.ParsePeer(text)
+	if err != nil || !strings.HasPrefix(text, "localhost="+first.LocalHost+" localport=") {
 		return nil, refuse(badValue, "get local host failed!")
 	}
 	g := c.receiver.gate

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"regexp"
@@ -158,7 +159,7 @@ func (c *control) prepareRewind(login link.Login, peer settings.Peer, systemID u
 	if mode := c.options["M"]; mode != "" && mode != "standby" {
 		return nil, errors.New("the parameter of build is not recognized")
 	}
-	if store.Exists(c.dir, store.BuildStarted) {
+	if store.Exists(c.dir, store.BuildStarted) || store.Exists(c.dir, "backup_label") {
 		return nil, errors.New("last build uncompleted, change to full build")
 	}
 	login.Application, login.Options = "gs_rewind", ""
@@ -187,6 +188,9 @@ func (c *control) clear(kept []string) error {
 	entries, err := os.ReadDir(c.dir)
 	err = errors.Join(err, os.Chmod(c.dir, 0o700), os.WriteFile(c.path(store.BuildStarted), nil, 0o600))
 	for _, entry := range entries {
+		if entry.Type() == fs.ModeSymlink {
+			return program.NotModelled("a link in the data directory, whose target the real build removes")
+		}
 		if !slices.Contains(kept, entry.Name()) {
 			err = errors.Join(err, os.RemoveAll(c.path(entry.Name())))
 		}
