@@ -34,7 +34,6 @@ func Install(ctx context.Context, home string, options Options) error {
 		os.Symlink("gaussdb", filepath.Join(bin, "gs_ctl")),
 		os.Symlink("gaussdb", filepath.Join(bin, "gs_initdb")),
 		os.Symlink("gaussdb", filepath.Join(bin, "gsql")),
-		os.Mkdir(filepath.Join(home, "lib"), 0o755),
 		os.WriteFile(filepath.Join(home, "release"), []byte(options.Release), 0o644),
 		os.WriteFile(filepath.Join(home, "user"), []byte(options.User), 0o644),
 	)

@@ -45,8 +45,8 @@ func FindHome(name string) (Home, error) {
 		return Home{}, NotModelled("release " + home.Release)
 	}
 	isLib := func(path string) bool {
-		path, _ = filepath.EvalSymlinks(path)
-		return path == filepath.Join(dir, "lib")
+		parent, _ := filepath.EvalSymlinks(filepath.Dir(filepath.Clean(path)))
+		return parent == dir && filepath.Base(path) == "lib"
 	}
 	if !slices.ContainsFunc(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), isLib) {
 		return Home{}, Exit{127, name + ": error while loading shared libraries: " + dir + "/lib is not in LD_LIBRARY_PATH"}

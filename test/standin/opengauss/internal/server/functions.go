@@ -154,17 +154,11 @@ var functions = map[string]function{
 		},
 	},
 
-	"pg_terminate_backend": {arguments: "int8", result: "bool", needs: admin, scalar: func(c *session, args []string) (string, error) {
-		pid, _ := strconv.ParseUint(args[0], 10, 32)
-		target, found := c.sessions[uint32(pid)]
-		if found {
-			target.terminate()
-		}
-		return truth(found), nil
-	}},
-	"pg_sleep":        {arguments: "float8", result: "void", scalar: sleep},
-	"current_setting": {arguments: "text", result: "text", scalar: func(c *session, args []string) (string, error) { return c.show(args[0]) }},
-	"host":            {arguments: "inet", result: "text", scalar: func(_ *session, args []string) (string, error) { return args[0], nil }},
+	"pg_terminate_backend": {arguments: "int8", result: "bool", needs: admin, scalar: terminateSession},
+	"pg_terminate_session": {arguments: "int8 int8", result: "bool", needs: admin, scalar: terminateSession},
+	"pg_sleep":             {arguments: "float8", result: "void", scalar: sleep},
+	"current_setting":      {arguments: "text", result: "text", scalar: func(c *session, args []string) (string, error) { return c.show(args[0]) }},
+	"host":                 {arguments: "inet", result: "text", scalar: func(_ *session, args []string) (string, error) { return args[0], nil }},
 	"left": {arguments: "text int", result: "text", scalar: func(_ *session, args []string) (string, error) {
 		text := []rune(args[0])
 		n, _ := strconv.Atoi(args[1])
@@ -173,6 +167,16 @@ var functions = map[string]function{
 		}
 		return string(text[:min(n, len(text))]), nil
 	}},
+}
+
+// terminateSession goes by its last argument. In the stand-in, a session has the id of its thread.
+func terminateSession(c *session, args []string) (string, error) {
+	id, _ := strconv.ParseUint(args[len(args)-1], 10, 32)
+	target, found := c.sessions[uint32(id)]
+	if found {
+		target.terminate()
+	}
+	return truth(found), nil
 }
 
 func sleep(c *session, args []string) (string, error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgproto3"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -45,7 +46,7 @@ func (c *session) handle(message pgproto3.FrontendMessage) error {
 		c.backend.Send(described.description())
 	case *pgproto3.Execute:
 		bound := c.portals[message.Portal]
-		c.query = bound.text
+		c.query, c.queryStart = bound.text, time.Now()
 		p := c.newParser(split(bound.text)[0])
 		p.types, p.values = bound.types, bound.values
 		return c.execute(p, bound.formats, false, false)
@@ -62,7 +63,7 @@ func (c *session) handle(message pgproto3.FrontendMessage) error {
 }
 
 func (c *session) simpleQuery(text string) error {
-	c.query = text
+	c.query, c.queryStart = text, time.Now()
 	statements := split(text)
 	for i, tokens := range statements {
 		p := c.newParser(tokens)

@@ -27,6 +27,7 @@ type session struct {
 	own                     map[string]string // settings
 	cancelled, terminated   bool
 	query                   string // the text that is running
+	queryStart              time.Time
 
 	// status is 'I' outside a transaction block, 'T' in one, and 'E' in one that has failed.
 	status  byte

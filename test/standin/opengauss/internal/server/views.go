@@ -65,8 +65,10 @@ func senderRows(c *session, _ []string) (rows []store.Row, err error) {
 	for _, w := range c.senders {
 		row := w.clientRow()
 		state, priority := w.syncState()
+		name := "WalSender to Standby[" + w.name() + "]" // as walsender.cpp reports it, cut to the length of a name
 		maps.Copy(row, store.Row{
-			"local_role": string(c.mode), "peer_role": "Standby", "peer_state": "Normal", "channel": w.local.String() + "-->" + w.remote.String(),
+			"application_name": name[:min(len(name), 63)],
+			"local_role":       string(c.mode), "peer_role": "Standby", "peer_state": "Normal", "channel": w.local.String() + "-->" + w.remote.String(),
 			"state":      map[bool]string{true: "Streaming", false: "Catchup"}[w.caughtUp],
 			"sync_state": state, "sync_priority": strconv.Itoa(priority), "sender_sent_location": w.sent.String(),
 			"sync_most_available": map[bool]string{true: "On", false: "Off"}[c.config.On("most_available_sync")],
@@ -132,6 +134,7 @@ func activityRows(c *session, _ []string) (rows []store.Row, err error) {
 		if !other.replication && (c.isAdmin() || other.user == c.user) {
 			row := other.clientRow()
 			row["datname"], row["sessionid"], row["query"] = other.database, row["pid"], other.query
+			row["query_start"] = timestamp(other.queryStart)
 			row["state"] = map[bool]string{true: "idle", false: "active"}[other.query == ""]
 			rows = append(rows, row)
 		}

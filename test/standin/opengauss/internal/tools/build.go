@@ -50,6 +50,8 @@ func (c *control) build() error {
 		if err := c.stop(kind == "full"); err != nil {
 			return err
 		}
+	} else {
+		c.say("stop failed, killing gaussdb by force ...")
 	}
 	if rules, err := os.ReadFile(c.path(store.AccessFile)); err == nil && !store.Exists(c.dir, store.AccessFile+".old") {
 		if err := store.Replace(c.path(store.AccessFile+".old"), rules); err != nil {

@@ -226,8 +226,8 @@ func (c *control) notify() error {
 	return nil
 }
 
-// sql runs a query as get_connectionex does: over TCP if the server listens there, in three tries.
-func (c *control) sql(query string) (results []*pgconn.Result, err error) {
+// sql runs a query as get_connection does: over TCP, if the server listens there.
+func (c *control) sql(query string) ([]*pgconn.Result, error) {
 	server, err := store.ReadPostmaster(c.dir)
 	if err != nil {
 		return nil, err
@@ -239,17 +239,16 @@ func (c *control) sql(query string) (results []*pgconn.Result, err error) {
 	self := settings.Peer{LocalHost: host, RemoteHost: host, RemotePort: strconv.Itoa(port)}
 	login := link.Login{User: c.home.User(os.Geteuid()), Application: "gs_ctl", Options: "-c xc_maintenance_mode=on", Timeout: 5 * time.Second}
 	ctx := context.Background()
-	for try := 1; ; try++ {
-		conn, err := login.Connect(ctx, self, false)
-		if err == nil {
-			defer conn.Close(ctx)
-			return conn.Exec(ctx, query).ReadAll()
+	conn, err := login.Connect(ctx, self, false)
+	if err != nil {
+		if strings.Contains(err.Error(), "password") { // It asks for one, which the stand-in does not try.
+			fmt.Fprint(os.Stderr, "Password: ")
+			_, _ = fmt.Scanln(new(string))
 		}
-		if try == 3 {
-			return nil, fmt.Errorf("could not connect to the local server: %w", err)
-		}
-		time.Sleep(time.Second)
+		return nil, fmt.Errorf("could not connect to the local server: %w", err)
 	}
+	defer conn.Close(ctx)
+	return conn.Exec(ctx, query).ReadAll()
 }
 
 func (c *control) mode() store.Mode {
