@@ -17,6 +17,7 @@ import (
 
 	"github.com/dbwright/dbwright/internal/agent"
 	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine/opengauss"
 	"github.com/dbwright/dbwright/internal/agent/engine/postgres"
 	"github.com/dbwright/dbwright/internal/agent/proc"
 )
@@ -35,30 +36,33 @@ func dispatch(args []string) error {
 		return usage
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
-	engine := flags.String("engine", "", "the database server: PostgreSQL")
+	name := flags.String("engine", "", "the database server: openGauss or PostgreSQL")
 	member := flags.String("member", "", "the pod's name")
 	pod := flags.String("pod-uid", "", "the pod's UID")
+	address := flags.String("address", "", "the pod's IP")
 	memory := flags.Int64("memory", 0, "the container's memory in bytes, from which the server is sized")
 	_ = flags.Parse(args[1:]) // It exits on error.
 
+	options := agent.Options{Member: *member, Pod: *pod, VolumeDir: api.VolumeDir, ConfigDir: api.ConfigDir, CertsDir: api.CertsDir}
+	var superuser string
+	switch *name {
+	case "openGauss":
+		superuser, options.Engine = opengauss.Superuser, opengauss.Engine{RunDir: api.RunDir, Memory: *memory, Address: *address, Listen: "*"}
+	case "PostgreSQL":
+		configDir := filepath.Join(api.VolumeDir, "config")
+		superuser, options.Engine = postgres.Superuser, postgres.Engine{ConfigDir: configDir, RunDir: api.RunDir, Memory: *memory, Listen: "*"}
+	}
 	switch {
 	case args[0] != "install" && args[0] != "run":
 		return usage
-	case *engine != "PostgreSQL":
-		return fmt.Errorf("--engine: this agent cannot run %q", *engine)
+	case options.Engine == nil:
+		return fmt.Errorf("--engine: this agent cannot run %q", *name)
 	case args[0] == "install":
-		return agent.Install(api.BinDir, postgres.Superuser)
-	case *member == "" || *pod == "":
-		return errors.New("--member and --pod-uid are required")
+		return agent.Install(api.BinDir, superuser)
+	case *member == "" || *pod == "" || *address == "":
+		return errors.New("--member, --pod-uid and --address are required")
 	}
-	return run(agent.Options{
-		Engine:    postgres.Engine{ConfigDir: filepath.Join(api.VolumeDir, "config"), RunDir: api.RunDir, Memory: *memory},
-		Member:    *member,
-		Pod:       *pod,
-		VolumeDir: api.VolumeDir,
-		ConfigDir: api.ConfigDir,
-		CertsDir:  api.CertsDir,
-	})
+	return run(options)
 }
 
 func run(options agent.Options) error {

@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,9 +37,10 @@ type Agent struct {
 	report    latest[api.Report]
 
 	// Of a primary: what it tells its standbys, and who vouches for it.
-	leader   atomic.Pointer[leader]
-	beat     latest[beat]
-	audience audience
+	leader    atomic.Pointer[leader]
+	beat      latest[beat]
+	audience  audience
+	addresses latest[addresses]
 
 	// Of a standby: the last word of its primary, and whether it streams.
 	heard     latest[beat]
@@ -221,33 +220,4 @@ func (a *Agent) while(ctx context.Context, wanted func(orders) bool) (context.Co
 		}
 	}()
 	return ctx, cancel
-}
-
-// config joins an order with the files that the kubelet keeps up to date. A standby gets its upstream
-// only once its data is known to lie on that primary's history: one that has diverged would acknowledge
-// positions of its own log.
-func (a *Agent) config(order api.Order, admitClients bool) (engine.Config, error) {
-	var errs []error
-	read := func(dir, name string) string {
-		data, err := os.ReadFile(filepath.Join(dir, name))
-		errs = append(errs, err)
-		return string(data)
-	}
-	files := engine.Files{
-		Settings:    read(a.ConfigDir, api.SettingsFile),
-		Access:      read(a.ConfigDir, api.AccessFile),
-		Authority:   read(a.CertsDir, api.AuthorityFile),
-		MemberCert:  read(a.CertsDir, api.MemberCertFile),
-		MemberKey:   read(a.CertsDir, api.MemberKeyFile),
-		ServerTrust: read(a.CertsDir, api.ServerTrustFile),
-		ServerCert:  read(a.CertsDir, api.ServerCertFile),
-		ServerKey:   read(a.CertsDir, api.ServerKeyFile),
-	}
-	config := engine.Config{Member: a.Member, Role: api.Standby, AdmitClients: true, Files: files}
-	if order.Role == api.Primary {
-		config.Role, config.Quorum, config.AdmitClients = api.Primary, order.Quorum, admitClients
-	} else if a.volume.lineage().Epoch == order.Epoch {
-		config.Upstream = order.Upstream.Address
-	}
-	return config, errors.Join(errs...)
 }

@@ -52,6 +52,7 @@ func (l *life) lead(ctx context.Context, held orders, state engine.State) (api.P
 		l.answered = true
 		l.absolve(held.Order)
 	}
+	l.beat.update(func(b *beat) { b.admission = state.Admission })
 	if !l.promoted {
 		// Half a record at the end would be dropped, yet a standby that had it would report it as flushed.
 		if state.End == l.position.LSN {

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,7 +17,7 @@ func witnessed(o *api.Order) { o.Witnesses = 1 }
 func (f *fixture) heard(epoch int64) bool {
 	ctx, cancel := context.WithTimeout(f.t.Context(), timeout)
 	defer cancel()
-	beat, err := f.answer(ctx, api.Call{Member: "m1", Epoch: epoch, Within: timeout})
+	beat, err := f.answer(ctx, api.Call{Member: "m1", Epoch: epoch, Within: timeout}, "10.0.0.1")
 	return err == nil && beat.Stage == api.StagePromoted
 }
 
@@ -42,7 +43,7 @@ func TestOnlyALogOfWholeRecordsIsOfferedBeforeThePromotion(t *testing.T) {
 			f.send(api.Fenced, inEpoch(3))
 			f.engine.with(func() { f.engine.slowPromotion, f.engine.state.End = true, replayed })
 			f.send(api.Primary, inEpoch(3))
-			beat, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 3, Within: timeout})
+			beat, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 3, Within: timeout}, "10.0.0.1")
 			f.expect(err == nil && beat.Stage == want && beat.Continues(fencedAt) == (want == api.StagePromoting), "standbys hear of it only then")
 		})
 	}
@@ -165,7 +166,7 @@ func TestChangingTheTimeoutDisturbsNothing(t *testing.T) {
 		f.heard(2)
 		f.send(api.Primary, func(o *api.Order) { o.Witnesses, o.Timeout = 1, time.Hour })
 		began := time.Now()
-		_, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 2, Within: time.Second, Known: api.StagePromoted})
+		_, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 2, Within: time.Second, Known: api.StagePromoted}, "10.0.0.1")
 		f.expect(err == nil && time.Since(began) == time.Second, "a standby with the old time-out is answered in time")
 		f.after(5 * time.Minute)
 		f.calls()
@@ -179,6 +180,25 @@ func TestHeartbeatNeedsAServerThatAnswers(t *testing.T) {
 		f.lead(nil)
 		f.engine.with(func() { f.engine.frozen = true })
 		f.expect(!f.heard(2), "there is none")
+	})
+}
+
+func TestPeersAreTakenFromTheirCalls(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		listing := func(addresses ...string) engine.State {
+			return engine.State{Admission: engine.Admission{ByAddress: true, Addresses: addresses}}
+		}
+		peers := func() string { return strings.Join(f.config().Peers, ",") }
+		f.lead(nil)
+		f.observe(listing())
+		f.expect(!f.heard(1) && peers() == ",", "a call in another epoch lists nobody")
+		f.expect(!f.heard(2) && peers() == "10.0.0.1,", "a standby is listed, and told nothing until the server admits it")
+		f.observe(listing("10.0.0.1"))
+		f.expect(f.heard(2), "then it may follow")
+		_, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 2, Within: timeout}, "10.0.0.2")
+		f.expect(err == nil && peers() == "10.0.0.2,", "a new address replaces the old")
+		f.after(peerMemory + 2*timeout)
+		f.expect(peers() == ",", "and is dropped once the calls have stopped")
 	})
 }
 

@@ -121,6 +121,7 @@ func (l *life) tend(ctx, running context.Context) (orders, error) {
 	for pause := minLook; ; pause = min(pause*9/8, maxLook) {
 		held, changed := l.orders.get()
 		_, news := l.heard.get()
+		_, newcomer := l.addresses.get()
 		switch {
 		case l.epoch != 0 && (held.Epoch != l.epoch || held.Role != api.Primary):
 			return held, errDeposed
@@ -148,6 +149,8 @@ func (l *life) tend(ctx, running context.Context) (orders, error) {
 		select {
 		case <-time.After(pause):
 		case <-changed:
+			pause = minLook
+		case <-newcomer:
 			pause = minLook
 		case <-news:
 			pause = minLook

@@ -31,6 +31,9 @@ const (
 // WithStandbys returns the change to the spec that asks for that many standbys.
 func WithStandbys(n int) string { return fmt.Sprintf("opengauss: {worker: {replicas: %d}}", n) }
 
+// OpenGauss returns the change to the spec that asks for the default engine.
+func OpenGauss() string { return fmt.Sprintf("{engine: null, image: %q}", *gaussImage) }
+
 // Manifest returns the example for this namespace, with each change, in YAML, merged into its spec.
 func (ns *Namespace) Manifest(changes ...string) string {
 	ns.t.Helper()

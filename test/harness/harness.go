@@ -25,7 +25,10 @@ import (
 	"github.com/dbwright/dbwright/internal/kube"
 )
 
-var image = flag.String("image", "postgres:15", "the PostgreSQL image to test")
+var (
+	image      = flag.String("image", "postgres:15", "the PostgreSQL image to test")
+	gaussImage = flag.String("opengauss-image", "opengauss:stand-in", "the openGauss image to test")
+)
 
 // patience only bounds a test that is failing anyway. No test asserts a speed.
 const patience = 2 * time.Minute

@@ -4,6 +4,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 )
@@ -25,7 +26,7 @@ type Engine interface {
 	// SystemID returns what the data in dir shares with its clones and with no other data.
 	SystemID(dir string) (string, error)
 	// Start launches a server on dir, and does not wait for it to accept connections. It leaves data of
-	// another major version untouched.
+	// a version that it cannot run untouched.
 	Start(dir string, config Config) (Server, error)
 }
 
@@ -55,7 +56,7 @@ type Server interface {
 	SetAccount(ctx context.Context, account api.Account) error
 
 	// Stop shuts the server down, cleanly until ctx ends and abruptly then. If a successor is named, a
-	// primary waits for no other standby.
+	// primary need wait for no other standby.
 	Stop(ctx context.Context, successor string)
 }
 
@@ -86,7 +87,9 @@ type Config struct {
 	Role api.Role
 	// Upstream is the IP of the primary that a standby follows, if it has one.
 	Upstream string
-	Quorum   api.Quorum
+	// Peers holds, for a primary, the IP of each other member in order, or "" for one that is away.
+	Peers  []string
+	Quorum api.Quorum
 	// AdmitClients opens the server to the clients in Files.Access. Members are always admitted.
 	AdmitClients bool
 	Files        Files
@@ -106,10 +109,12 @@ type State struct {
 	// End is how far a primary has flushed its log, or a standby has replayed it.
 	End api.LSN
 
-	// Redo is where a primary's recovery would begin.
+	// Redo is where a primary's recovery would begin, if standbys must be told to keep that log.
 	Redo api.LSN
 	// Followers are the standbys that stream from a primary.
 	Followers []Follower
+	// Admission says who else could.
+	Admission Admission
 
 	// Receiving is true while a standby streams.
 	Receiving bool
@@ -121,6 +126,18 @@ type State struct {
 	Mute bool
 	// Complaint is the last fatal line of the server's own processes.
 	Complaint string
+}
+
+// Admission is whom a server takes for a member. The zero value stands for anyone with a member's certificate.
+type Admission struct {
+	// ByAddress means that only those at the Addresses are.
+	ByAddress bool
+	Addresses []string
+}
+
+// Admits reports whether a member at that address could stream or copy now.
+func (a Admission) Admits(address string) bool {
+	return !a.ByAddress || slices.Contains(a.Addresses, address)
 }
 
 // Follower is a standby as its primary sees it.

@@ -15,11 +15,7 @@ import (
 	"github.com/dbwright/dbwright/pkg/resources/workload"
 )
 
-const (
-	// postgresUser is the official image's user. The agent makes any other id work as well.
-	postgresUser = 999
-	sqlPortName  = "opengauss"
-)
+const sqlPortName = "opengauss"
 
 // StatefulSet returns the set of all members. The controller, not the StatefulSet, decides when a pod
 // restarts. The claim templates of live, which may be nil, are kept because they cannot change.
@@ -44,7 +40,7 @@ func StatefulSet(m Model, size int, live *appsv1.StatefulSet) *appsv1.StatefulSe
 			ServiceName:          m.Names.MemberService(),
 			PodManagementPolicy:  appsv1.ParallelPodManagement,
 			UpdateStrategy:       appsv1.StatefulSetUpdateStrategy{Type: appsv1.OnDeleteStatefulSetStrategyType},
-			Template:             workload.PodTemplate(podSpec(m), m.Names.MemberLabels(), postgresUser, m.Pod),
+			Template:             workload.PodTemplate(podSpec(m), m.Names.MemberLabels(), flavours[m.Engine].user, m.Pod),
 			VolumeClaimTemplates: templates,
 			PersistentVolumeClaimRetentionPolicy: &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{
 				WhenDeleted: appsv1.RetainPersistentVolumeClaimRetentionPolicyType,
@@ -123,15 +119,17 @@ func databaseContainer(m Model) corev1.Container {
 			"--engine=" + string(m.Engine),
 			"--member=$(POD_NAME)",
 			"--pod-uid=$(POD_UID)",
+			"--address=$(POD_IP)",
 			"--memory=" + strconv.FormatInt(m.Memory(), 10),
 		},
-		Env: []corev1.EnvVar{
+		Env: append([]corev1.EnvVar{
 			podField("POD_NAME", "metadata.name"),
 			podField("POD_UID", "metadata.uid"),
+			podField("POD_IP", "status.podIP"),
 			// With these, the server's tools need no flags under kubectl exec.
 			{Name: "PGHOST", Value: api.RunDir},
 			{Name: "PGDATA", Value: path.Join(api.VolumeDir, api.DataDir)},
-		},
+		}, flavours[m.Engine].env...),
 		Ports: []corev1.ContainerPort{
 			{Name: sqlPortName, ContainerPort: api.SQLPort, Protocol: corev1.ProtocolTCP},
 			{Name: "agent", ContainerPort: api.ControlPort, Protocol: corev1.ProtocolTCP},

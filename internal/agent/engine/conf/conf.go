@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dbwright/dbwright/internal/agent/durable"
@@ -40,6 +42,26 @@ func Format(settings ...Setting) string {
 	return text.String()
 }
 
+var leadingName = regexp.MustCompile(`^[\w.]+`)
+
+// NameIn returns the name of the setting on a line, in lower case, or "" if it has none.
+func NameIn(line string) string {
+	return strings.ToLower(leadingName.FindString(strings.TrimSpace(line)))
+}
+
+// Merge joins files, and keeps only the last line for each setting.
+func Merge(texts ...string) string {
+	var kept []string
+	seen := map[string]bool{"": true}
+	for _, line := range slices.Backward(strings.Split(strings.Join(texts, "\n"), "\n")) {
+		if name := NameIn(line); !seen[name] {
+			seen[name], kept = true, append(kept, strings.TrimSpace(line)+"\n")
+		}
+	}
+	slices.Reverse(kept)
+	return strings.Join(kept, "")
+}
+
 // Stamp adds the settings to the other files, and marks them with a hash of all. They come last, so that
 // a server which shows the stamp has been given every file.
 func Stamp(others []File, settings File) (files []File, stamp string) {
@@ -48,10 +70,16 @@ func Stamp(others []File, settings File) (files []File, stamp string) {
 	return append(others, settings), stamp
 }
 
+// Holds reports whether a file is on disk as it should be.
+func Holds(f File) bool {
+	old, err := os.ReadFile(f.Path)
+	return err == nil && string(old) == f.Content
+}
+
 // Write skips the files that are right already, so that a server can restart on a full disk.
 func Write(files ...File) error {
 	for _, f := range files {
-		if old, err := os.ReadFile(f.Path); err == nil && string(old) == f.Content {
+		if Holds(f) {
 			// Mounting a volume may open its files to the pod's fsGroup, and the server refuses such a key.
 			if err := os.Chmod(f.Path, 0o600); err != nil {
 				return err

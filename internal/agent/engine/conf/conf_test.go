@@ -2,9 +2,11 @@ package conf
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,4 +34,21 @@ func TestKeyIsPrivateAgainAfterTheKubeletOpenedIt(t *testing.T) {
 	if info, err := os.Stat(key.Path); err != nil || info.Mode() != 0o600 {
 		t.Errorf("got %v, %v", info, err)
 	}
+}
+
+func TestMergeKeepsTheLastLineOfEachSetting(t *testing.T) {
+	line := rapid.Custom(func(t *rapid.T) Setting {
+		return Setting{rapid.SampledFrom([]string{"a", "A", "ab", "a.b"}).Draw(t, "name"), rapid.StringMatching(`[a#\n=]{0,3}`).Draw(t, "value")}
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		first, second := rapid.SliceOf(line).Draw(t, "first"), rapid.SliceOf(line).Draw(t, "second")
+		last := map[string]string{}
+		for _, s := range slices.Concat(first, second) {
+			last[strings.ToLower(s.Name())] = Format(s)
+		}
+		merged := Merge(strings.TrimSuffix(Format(first...), "\n"), "# a = 1\r\n\r\n "+Format(second...))
+		if got, want := slices.Sorted(strings.Lines(merged)), slices.Sorted(maps.Values(last)); !slices.Equal(got, want) {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	})
 }

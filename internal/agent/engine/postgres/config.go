@@ -53,7 +53,7 @@ func (e Engine) required(config engine.Config) []conf.Setting {
 		source, slot = e.conninfo(config.Upstream, config.Member), postmaster.SlotName(config.Member)
 	}
 	return []conf.Setting{
-		{"listen_addresses", "*"},
+		{"listen_addresses", e.Listen},
 		{"hba_file", filepath.Join(e.ConfigDir, api.AccessFile)},
 		{"ssl", "on"},
 		{"ssl_cert_file", e.secret(api.ServerCertFile)},

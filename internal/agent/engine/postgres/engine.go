@@ -25,6 +25,8 @@ type Engine struct {
 	RunDir string
 	// Memory is the container's share in bytes, or 0 if it has none.
 	Memory int64
+	// Listen is the addresses on which the server takes connections.
+	Listen string
 }
 
 var _ engine.Engine = Engine{}

@@ -3,8 +3,9 @@ package postgres
 import (
 	"regexp"
 	"strings"
-	"sync"
-	"time"
+	"sync/atomic"
+
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
 // logPrefix ends at %q for the server's own processes, which sets their lines apart from sessions'. It
@@ -25,66 +26,25 @@ var (
 	processID = regexp.MustCompile(` \(?PID \d+\)?|(xlogtemp)\.\d+`)
 )
 
-// serverLog keeps what a program's output says about its failure.
+// serverLog reads the output of the server or of one of its tools.
 type serverLog struct {
-	mu       sync.Mutex
-	fatal    string
-	detailed bool // The previous line was the fatal one, so a DETAIL line belongs to it.
-	stranded bool
-	// consistent is when recovery reached a consistent state.
-	consistent time.Time
+	postmaster.Journal
+	// stranded means that this standby cannot follow the primary.
+	stranded atomic.Bool
 }
 
 func (l *serverLog) Add(line string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	var text, level string
 	if match := ownLine.FindStringSubmatch(line); match != nil {
 		text, level = match[1], match[2]
 	} else if match := panicLine.FindStringSubmatch(line); match != nil {
 		text, level = match[1], "PANIC"
-	} else if toolLine.MatchString(line) && l.fatal == "" { // A tool's first error causes its later ones.
+	} else if toolLine.MatchString(line) && l.Complaint() == "" { // A tool's first error causes its later ones.
 		text, level = line, "FATAL"
 	}
+	if deadEnd.MatchString(text) || walRemoved.MatchString(text) {
+		l.stranded.Store(true)
+	}
 	fatal := level == "FATAL" || level == "PANIC" || level == "LOG" && strings.Contains(text, ") was terminated by signal")
-	l.stranded = l.stranded || deadEnd.MatchString(text)
-	if strings.HasPrefix(text, "LOG:  consistent recovery state reached") {
-		l.consistent = time.Now()
-	}
-	fatal = fatal && !strings.HasPrefix(l.fatal, "PANIC:") // All that follows a panic is its effect.
-	switch {
-	case fatal:
-		l.fatal = text
-		l.stranded = l.stranded || walRemoved.MatchString(text)
-	case level == "DETAIL" && l.detailed:
-		l.fatal += " " + text
-	}
-	// The detail of a killed backend is its query, which is not ours to publish.
-	l.detailed = fatal && level != "LOG"
-}
-
-// summary returns the last fatal line, and whether this standby cannot follow the primary.
-func (l *serverLog) summary() (fatal string, stranded bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return strings.Join(strings.Fields(processID.ReplaceAllString(l.fatal, "$1")), " "), l.stranded
-}
-
-// consistentFor reports whether the data has been consistent for that long.
-func (l *serverLog) consistentFor(d time.Duration) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return !l.consistent.IsZero() && time.Since(l.consistent) > d
-}
-
-// forget drops complaints that events have overtaken.
-func (l *serverLog) forget() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.fatal, l.stranded = "", false
-}
-
-func (l *serverLog) Complaint() string {
-	fatal, _ := l.summary()
-	return fatal
+	l.Note(level, processID.ReplaceAllString(text, "$1"), fatal)
 }

@@ -8,9 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
@@ -22,8 +20,6 @@ import (
 
 // overridesFile is what ALTER SYSTEM writes. It outranks our own configuration.
 const overridesFile = "postgresql.auto.conf"
-
-var settingName = regexp.MustCompile(`^[\w.]+`)
 
 // undoOverrides has a running server reset the required settings, which unlike an edit cannot undo
 // another ALTER SYSTEM. It reports whether the file is as it was last left. After any change the server
@@ -70,7 +66,7 @@ func (e Engine) findOverrides(dir string) (names []string, rest []byte, _ error)
 	}
 	required := e.required(engine.Config{})
 	for line := range bytes.Lines(text) {
-		name := strings.ToLower(string(settingName.Find(bytes.TrimSpace(line))))
+		name := conf.NameIn(string(line))
 		if slices.ContainsFunc(required, func(s conf.Setting) bool { return s.Name() == name }) {
 			slog.Warn("Reverting ALTER SYSTEM for a setting that dbwright depends on", "setting", name)
 			names = append(names, name)

@@ -79,7 +79,7 @@ func TestLog(t *testing.T) {
 				log.Add(line)
 			}
 			got := postmaster.Explain(&log, "postgres", errors.New("exit status 1"))
-			if _, stranded := log.summary(); got.Error() != tc.want || stranded != tc.stranded {
+			if stranded := log.stranded.Load(); got.Error() != tc.want || stranded != tc.stranded {
 				t.Errorf("got %q, stranded %v", got, stranded)
 			}
 		})

@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -14,13 +13,6 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/engine/conf"
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
-
-// muteAfter is how long a consistent standby may refuse sessions before it is taken to wait for more log.
-const muteAfter = 10 * time.Second
-
-const cannotConnectNow = "57P03"
-
-var errWrongRole = errors.New("the server is not in the role that it was given")
 
 // server is a running postmaster, and the agent's sessions with it.
 type server struct {
@@ -64,16 +56,12 @@ func (s *server) Observe(ctx context.Context) (engine.State, error) {
 		state.Configured = false
 	}
 	if state.Receiving || err == nil && s.role == api.Primary {
-		s.log.forget()
+		s.log.Forget()
+		s.log.stranded.Store(false)
 	}
-	state.Complaint, state.Stranded = s.log.summary()
+	state.Complaint, state.Stranded = s.log.Complaint(), s.log.stranded.Load()
 	state.Starved = state.Starved && !state.Receiving && !strings.Contains(state.Complaint, "could not connect to the primary server")
-	switch {
-	case errors.Is(err, errWrongRole):
-		state.Complaint = err.Error()
-	case postmaster.RefusedWith(err, cannotConnectNow) && s.log.consistentFor(muteAfter):
-		state.Mute, state.Complaint = true, "the server accepts no session until it has replayed the end of a transaction with over 64 subtransactions"
-	}
+	s.log.Diagnose(&state, err)
 	return state, err
 }
 
@@ -100,7 +88,7 @@ func (s *server) query(ctx context.Context, state *engine.State) error {
 		return err
 	}
 	if recovering != (s.role == api.Standby) {
-		return errWrongRole
+		return postmaster.ErrWrongRole
 	}
 	state.Configured = stamp == s.stamp
 	// A receiver that the primary is about to refuse says "streaming" for an instant, so look twice.

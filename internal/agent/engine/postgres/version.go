@@ -1,28 +1,13 @@
 package postgres
 
 import (
-	"context"
-	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
-	"sync"
 
-	"github.com/dbwright/dbwright/internal/agent/proc"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
-var versionLine = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
-
-// imageVersion returns the major version of the server on PATH.
-var imageVersion = sync.OnceValues(func() (major string, err error) {
-	err = proc.Run(context.Background(), func(line string) {
-		if match := versionLine.FindStringSubmatch(line); match != nil {
-			major = match[1]
-		}
-	}, "postgres", "--version")
-	return major, err
-})
+var imageVersion = postmaster.Version("postgres", regexp.MustCompile(`\(PostgreSQL\) (\d+)`))
 
 // checkVersion comes before anything is written to dir.
 func checkVersion(dir string) error {
@@ -30,9 +15,5 @@ func checkVersion(dir string) error {
 	if err != nil {
 		return err
 	}
-	text, err := os.ReadFile(filepath.Join(dir, "PG_VERSION"))
-	if data := strings.TrimSpace(string(text)); err == nil && data != image {
-		return fmt.Errorf("the image holds PostgreSQL %s, but the data is of version %s and is left untouched; set spec.image back", image, data)
-	}
-	return err
+	return postmaster.CheckVersion("PostgreSQL", image, filepath.Join(dir, "PG_VERSION"))
 }

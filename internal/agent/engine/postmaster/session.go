@@ -154,14 +154,13 @@ func (s *Server) Ping(ctx context.Context) (err error) {
 	if conn, err = s.reuse(ctx, conn); err == nil {
 		return conn.Ping(ctx)
 	}
-	if RefusedWith(err, tooManyConnections) {
+	if refusedWith(err, tooManyConnections) {
 		return nil // A busy server is alive.
 	}
 	return err
 }
 
-// RefusedWith reports whether an error is the server's, with that SQLSTATE.
-func RefusedWith(err error, code string) bool {
+func refusedWith(err error, code string) bool {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && refusal.Code == code
 }

@@ -42,6 +42,7 @@ spec:
         - --engine=PostgreSQL
         - --member=$(POD_NAME)
         - --pod-uid=$(POD_UID)
+        - --address=$(POD_IP)
         - --memory=536870912
         env:
         - name: POD_NAME
@@ -54,6 +55,11 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.uid
+        - name: POD_IP
+          valueFrom:
+            fieldRef:
+              apiVersion: v1
+              fieldPath: status.podIP
         - name: PGHOST
           value: /dbwright/run
         - name: PGDATA

@@ -1,0 +1,145 @@
+package opengauss
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine"
+	"github.com/dbwright/dbwright/internal/agent/engine/conf"
+)
+
+// defaultMemory is assumed for a container that has neither a limit nor a request.
+const defaultMemory = 2 << 30
+
+// memoryEngine keeps the in-memory table engine, which cannot be turned off, from claiming most of the
+// node's memory, and from asking for privileges.
+const memoryEngine = "enable_numa = false\nmax_mot_global_memory = 128 MB\nmax_mot_local_memory = 64 MB\n"
+
+// render returns the files for a configuration and their stamp. The settings are one flat file in the
+// data directory, as gs_ctl reads no other, and name each setting once, as the server applies every line.
+func (e Engine) render(dir string, config engine.Config) (files []conf.File, stamp string) {
+	files = []conf.File{
+		// The server reads this at each connection, so the certificate and its key must change together.
+		{Path: e.certificate(), Content: config.Files.ServerCert + "\n" + config.Files.ServerKey},
+		{Path: filepath.Join(dir, "mot.conf"), Content: memoryEngine},
+		{Path: filepath.Join(dir, api.AccessFile), Content: access(config)},
+	}
+	// The ConfigMap may override sizing, but not safety.
+	settings := conf.Merge(conf.Format(e.sizing()...), config.Files.Settings, conf.Format(e.required(config)...), conf.Format(e.links(config)...))
+	return conf.Stamp(files, conf.File{Path: filepath.Join(dir, api.SettingsFile), Content: settings})
+}
+
+func (e Engine) certificate() string { return filepath.Join(e.RunDir, "server.pem") }
+
+// sizing replaces defaults that assume 12 GB of memory and a large disk.
+func (e Engine) sizing() []conf.Setting {
+	megabytes := min(cmp.Or(e.Memory, defaultMemory)>>20, 1<<20)
+	size := func(n int64) string { return fmt.Sprintf("%dMB", n) }
+	// Each partition of the commit logs has up to 2 MB of buffers, and by default there are 768.
+	partitions := min(max(megabytes>>11, 1), 16)
+	return []conf.Setting{
+		// The server's own guard fails a query where the kernel would kill the server. It turns itself
+		// off unless 2 GB remain beside the buffers.
+		{"max_process_memory", size(max(megabytes*9/10, 2<<10))},
+		{"enable_memory_limit", onOff(megabytes >= 4<<10)},
+		{"shared_buffers", size(max(min(megabytes/4, megabytes/2-384), 32))},
+		{"effective_cache_size", size(max(megabytes*3/4, 32))},
+		{"work_mem", size(min(max(megabytes>>9, 4), 64))},
+		{"max_connections", "200"},
+		{"thread_pool_attr", fmt.Sprintf("%d,1,(nobind)", min(max(megabytes>>7, 16), 200))},
+		{"num_internal_lock_partitions", fmt.Sprintf("CLOG_PART=%d,CSNLOG_PART=%[1]d,LOG2_LOCKTABLE_PART=4,TWOPHASE_PART=1,FASTPATH_PART=20", partitions)},
+		{"cstore_buffers", "16MB"},
+		{"wal_buffers", "16MB"},
+		{"wal_receiver_buffer_size", "16MB"},
+		{"data_replicate_buffer_size", "4MB"},
+		{"max_prepared_transactions", "0"},
+		{"max_locks_per_transaction", "64"},
+		{"local_syscache_threshold", "16MB"},
+		{"global_syscache_threshold", "64MB"},
+		{"wal_file_init_num", "1"},
+		// These keep statistics and reports in memory or on the volume, without a bound that fits either.
+		{"asp_sample_num", "10"},
+		{"enable_asp", "off"},
+		{"enable_stmt_track", "off"},
+		{"use_workload_manager", "off"},
+		{"audit_enabled", "off"},
+		{"enable_alarm", "off"},
+		{"enable_bbox_dump", "off"},
+	}
+}
+
+// required returns the settings that replication, safety or the agent itself depend on.
+func (e Engine) required(config engine.Config) []conf.Setting {
+	return []conf.Setting{
+		{"pgxc_node_name", nodeName},
+		{"application_name", alias(config.Member)},
+		{"listen_addresses", e.Listen},
+		{"local_bind_address", e.Address},
+		{"port", strconv.Itoa(api.SQLPort)},
+		{"unix_socket_directory", e.RunDir},
+		// Only with the pool does the SQL port refuse replication connections, which need no password.
+		{"enable_thread_pool", "on"},
+		{"ssl", onOff(config.Files.ServerKey != "")},
+		{"ssl_cert_file", e.certificate()},
+		{"ssl_key_file", e.certificate()},
+
+		{"logging_collector", "off"},
+		{"log_destination", "stderr"},
+		{"log_line_prefix", logPrefix},
+		{"log_min_messages", "warning"},
+		{"lc_messages", "C"},
+		{"track_activities", "on"},
+
+		{"fsync", "on"},
+		{"wal_level", "hot_standby"},
+		{"hot_standby", "on"},
+		{"enable_stream_replication", "on"},
+		{"max_wal_senders", "26"}, // One for each standby, and two for each build.
+		{"max_replication_slots", "20"},
+		{"synchronous_commit", "on"},
+		{"synchronous_standby_names", standbyNames(config)},
+		{"most_available_sync", "off"},
+		{"sync_config_strategy", "none_node"},
+		{"enable_xlog_prune", "on"},
+		// Only serial replay is known to have ended when the server says so.
+		{"recovery_max_workers", "1"},
+		{"recovery_parse_workers", "1"},
+
+		// Stock drivers speak md5 and not the server's sha256. A password that is given as its hash
+		// passes neither the rules for complexity nor those for reuse.
+		{"password_encryption_type", "1"},
+		{"password_policy", "0"},
+		{"password_reuse_time", "0"},
+		{"password_reuse_max", "0"},
+		// Otherwise ten wrong passwords from anyone lock the application out, and so do ninety days.
+		{"failed_login_attempts", "0"},
+		{"password_effect_time", "0"},
+		{"password_notify_time", "0"},
+		{"session_timeout", "0"},
+	}
+}
+
+func standbyNames(config engine.Config) string {
+	if config.Role == api.Standby {
+		return "nobody" // So commits wait from the instant of a promotion.
+	}
+	if config.Quorum.Acks == 0 {
+		return ""
+	}
+	names := make([]string, len(config.Quorum.Standbys))
+	for i, member := range config.Quorum.Standbys {
+		names[i] = alias(member)
+	}
+	return fmt.Sprintf("ANY %d (%s)", config.Quorum.Acks, strings.Join(names, ", "))
+}
+
+func onOff(on bool) string {
+	if on {
+		return "on"
+	}
+	return "off"
+}

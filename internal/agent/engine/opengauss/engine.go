@@ -1,0 +1,137 @@
+// Package opengauss is the engine for openGauss 5 and 6. It finds the server's programs on PATH, and expects
+// GAUSSHOME, GAUSSLOG and LD_LIBRARY_PATH to be set. docs/engines.md lists what it relies on.
+package opengauss
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/durable"
+	"github.com/dbwright/dbwright/internal/agent/engine"
+	"github.com/dbwright/dbwright/internal/agent/engine/conf"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
+)
+
+// Superuser is the operating system account that the server runs as, and its initial role. The role has
+// no password.
+const Superuser = "omm"
+
+// nodeName is the same on every member, since the catalogs hold it.
+const nodeName = "gaussdb"
+
+// Engine runs openGauss.
+type Engine struct {
+	// RunDir receives the sockets and the private key.
+	RunDir string
+	// Memory is the container's share in bytes, or 0 if it has none.
+	Memory int64
+	// Address is this member's IP, and Listen the addresses on which its server takes connections.
+	Address, Listen string
+}
+
+var _ engine.Engine = Engine{}
+
+// Initialize implements engine.Engine.
+func (e Engine) Initialize(ctx context.Context, dir string, account api.Account) error {
+	if err := checkNames(account); err != nil {
+		return err
+	}
+	// Without the last flag databases imitate Oracle, where an empty string is NULL.
+	err := run(ctx, "gs_initdb", "-D", dir, "--nodename="+nodeName, "-U", Superuser, "-E", "UTF8", "--no-locale", "--dbcompatibility=PG")
+	if err != nil {
+		return err
+	}
+	if err := recordVersion(dir); err != nil {
+		return err
+	}
+	// With no role the server waits for no standby, and with no rule for them it admits nobody else.
+	s, err := e.launch(dir, engine.Config{})
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(s.bootstrap(ctx, account), s.Shutdown(ctx)); err != nil {
+		return err
+	}
+	return durable.SyncTree(dir) // gs_initdb syncs nothing.
+}
+
+// Clone implements engine.Engine.
+func (e Engine) Clone(ctx context.Context, dir string, config engine.Config) error {
+	return e.build(ctx, dir, config, "full")
+}
+
+// Rewind implements engine.Engine. An incremental build has no dry run.
+func (e Engine) Rewind(ctx context.Context, dir string, config engine.Config, commit func() error) error {
+	if err := checkVersion(dir); err != nil {
+		return err
+	}
+	if err := commit(); err != nil {
+		return err
+	}
+	return e.build(ctx, dir, config, "incremental")
+}
+
+// build copies from the one peer that the configuration lists, and starts no server.
+func (e Engine) build(ctx context.Context, dir string, config engine.Config, mode string) error {
+	files, _ := e.render(dir, config)
+	// gs_ctl would stop whatever process an old lock file names.
+	if err := errors.Join(conf.Write(files...), remove(dir, "postmaster.pid", "gs_build.pid")); err != nil {
+		return err
+	}
+	if err := run(ctx, "gs_ctl", "build", "-D", dir, "-b", mode, "-M", "standby", "-q"); err != nil {
+		return err
+	}
+	return durable.SyncTree(dir) // An incremental build syncs only the log.
+}
+
+// SystemID implements engine.Engine.
+func (Engine) SystemID(dir string) (string, error) { return postmaster.SystemID(dir) }
+
+// Start implements engine.Engine.
+func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
+	if err := checkVersion(dir); err != nil {
+		return nil, err
+	}
+	// A promotion that was cut short leaves these, and a build copies them. The term is then the log's own.
+	if err := remove(dir, "failover", "term_file", "disable_conn_file"); err != nil {
+		return nil, err
+	}
+	s, err := e.launch(dir, config, "-M", string(config.Role))
+	if err != nil {
+		return nil, err
+	}
+	s.gated.Store(config.Role == api.Standby)
+	return s, nil
+}
+
+func (e Engine) launch(dir string, config engine.Config, args ...string) (s *server, err error) {
+	s = &server{engine: e, dir: dir, role: config.Role}
+	s.adopt(config)
+	if err := conf.Write(s.files...); err != nil {
+		return nil, err
+	}
+	// The replication port's socket bypasses the thread pool, which waiting commits can fill.
+	socket := postmaster.Socket{Dir: e.RunDir, Port: api.ReplicationPort, User: Superuser, Mode: pgx.QueryExecModeSimpleProtocol}
+	s.Server, err = postmaster.Launch(socket, &s.log, "gaussdb", dir, args...)
+	return s, err
+}
+
+func remove(dir string, names ...string) error {
+	for _, name := range names {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+func run(ctx context.Context, tool string, args ...string) error {
+	return postmaster.Run(ctx, &toolLog{tool: tool}, tool, args...)
+}

@@ -1,0 +1,63 @@
+package opengauss
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
+)
+
+// haState is a server's view of its part in replication.
+type haState struct{ role, state, detail string }
+
+func readHA(ctx context.Context, conn *pgx.Conn) (ha haState, _ error) {
+	err := conn.QueryRow(ctx, "SELECT local_role, db_state, detail_information FROM pg_stat_get_stream_replications()").Scan(&ha.role, &ha.state, &ha.detail)
+	return ha, err
+}
+
+// readReplayed returns the term and the end of the last record that a standby has replayed. Once a
+// promotion has begun, the term is the new one instead.
+func readReplayed(ctx context.Context, conn *pgx.Conn) (api.Position, error) {
+	var term, location string
+	if err := conn.QueryRow(ctx, "SELECT term, lsn FROM pg_last_xlog_replay_location()").Scan(&term, &location); err != nil {
+		return api.Position{}, err
+	}
+	epoch, errTerm := strconv.ParseInt(term, 10, 64)
+	lsn, errLSN := postmaster.ParseLSN(location)
+	return api.Position{Epoch: epoch, LSN: lsn}, errors.Join(errTerm, errLSN)
+}
+
+// readFlushed returns how much of a primary's log is on disk, and so may be sent.
+func readFlushed(ctx context.Context, conn *pgx.Conn) (api.LSN, error) {
+	var location string
+	if err := conn.QueryRow(ctx, "SELECT pg_get_flush_lsn()").Scan(&location); err != nil {
+		return 0, err
+	}
+	return postmaster.ParseLSN(location)
+}
+
+// writeRecord makes a primary write and flush a record of its term.
+func writeRecord(ctx context.Context, conn *pgx.Conn) error {
+	var written bool
+	if err := conn.QueryRow(ctx, "SELECT gs_write_term_log()").Scan(&written); err != nil || written {
+		return err
+	}
+	return postmaster.ErrWrongRole
+}
+
+// statement identifies one that a client is running.
+type statement struct{ Session, Began string }
+
+func readStatements(ctx context.Context, conn *pgx.Conn) ([]statement, error) {
+	rows, _ := conn.Query(ctx, "SELECT sessionid::text, query_start::text FROM pg_stat_activity WHERE state = 'active' AND usename <> $1", Superuser)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[statement])
+}
+
+func endSessions(ctx context.Context, conn *pgx.Conn) error {
+	_, err := conn.Exec(ctx, "SELECT pg_terminate_session(pid, sessionid) FROM pg_stat_activity WHERE usename <> $1", Superuser)
+	return err
+}

@@ -1,0 +1,55 @@
+package agent
+
+import (
+	"maps"
+	"time"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+)
+
+// peerMemory is how long after its time-out a standby's address is still trusted.
+const peerMemory = 30 * time.Second
+
+// addresses are where the standbys of an epoch have called from. A primary takes its peers from these
+// calls, and not from pods: each proves that a member holds that address now.
+type addresses struct {
+	epoch int64
+	of    map[string]string
+}
+
+// meet notes the address of a standby that calls this member as its primary.
+func (a *Agent) meet(order api.Order, call api.Call, address string) {
+	if order.Role != api.Primary || order.Epoch != call.Epoch {
+		return
+	}
+	a.audience.called(call)
+	a.addresses.update(func(known *addresses) {
+		next := addresses{epoch: call.Epoch, of: map[string]string{}}
+		if known.epoch == call.Epoch {
+			maps.Copy(next.of, known.of)
+		}
+		next.of[call.Member] = address
+		*known = next
+	})
+}
+
+// peers returns the address of each other member, or "" for one that has not called lately.
+func (a *Agent) peers(order api.Order) (peers []string) {
+	known, _ := a.addresses.get()
+	for _, member := range order.Members {
+		switch {
+		case member == a.Member:
+		case known.epoch == order.Epoch && a.audience.recalls(order, member):
+			peers = append(peers, known.of[member])
+		default:
+			peers = append(peers, "")
+		}
+	}
+	return peers
+}
+
+// recalls reports whether a standby has been heard recently enough for its address to be trusted.
+func (a *audience) recalls(order api.Order, member string) (recent bool) {
+	a.in(order.Epoch, func() { recent = time.Since(a.heard[member]) < order.Timeout+peerMemory })
+	return recent
+}
