@@ -118,6 +118,7 @@ func TestStatementsAreRefused(t *testing.T) {
 		{"system_views.sql", "SELECT flush_lsn FROM pg_stat_replication", "does not exist"},
 		{"gram.y", "SELECT EXISTS (SELECT FROM pg_roles)", "syntax error"},
 		{"gram.y", `CREATE ROLE "my-app" PASSWORD DISABLE`, "invalid name"},
+		{"gram.y", `CREATE DATABASE "a#b"`, "invalid name"},
 		{"user.cpp", "CREATE ROLE other", "could not be NULL"},
 		{"user.cpp", "ALTER ROLE app PASSWORD '" + password + "'", "should not equal to the old"},
 		{"user.cpp", "ALTER ROLE app PASSWORD 'md5" + strings.Repeat("a", 32) + "'", "more than 32"},

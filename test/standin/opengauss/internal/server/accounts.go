@@ -14,9 +14,10 @@ import (
 const withMD5 = 1
 
 var (
-	validName  = regexp.MustCompile(`^[A-Za-z_#][A-Za-z0-9_$#]*$`)
-	hashSyntax = regexp.MustCompile(`^md5[0-9a-f]{32}$`)
-	attributes = strings.Fields("login sysadmin monadmin opradmin poladmin auditadmin createdb createrole replication inherit useft")
+	roleName     = regexp.MustCompile(`^[A-Za-z_#][A-Za-z0-9_$#]*$`)
+	databaseName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_$]*$`)
+	hashSyntax   = regexp.MustCompile(`^md5[0-9a-f]{32}$`)
+	attributes   = strings.Fields("login sysadmin monadmin opradmin poladmin auditadmin createdb createrole replication inherit useft")
 )
 
 func (c *session) hasRole(name string) bool {
@@ -39,9 +40,9 @@ func (c *session) may(attribute string) bool {
 }
 
 // newName parses a name that IsValidIdent in gram.y must accept, even in quotes.
-func (p *parser) newName() string {
+func (p *parser) newName(valid *regexp.Regexp) string {
 	name := p.name()
-	if !validName.MatchString(name) {
+	if !valid.MatchString(name) {
 		p.fail(refuse(badSyntax, "invalid name: "+name))
 	}
 	return name
@@ -82,7 +83,7 @@ func (p *parser) roleOptions(role *store.Role) (password *string) {
 
 // createRole follows CreateRole in user.cpp. A user may log in, and gets a schema of its name.
 func (p *parser) createRole(isUser bool) plan {
-	name := p.newName()
+	name := p.newName(roleName)
 	var role store.Role
 	if isUser {
 		role.Attributes = []string{"login"}
@@ -205,7 +206,7 @@ func (p *parser) resetRole() plan {
 
 // createDatabase follows createdb in dbcommands.cpp.
 func (p *parser) createDatabase() plan {
-	name, database := p.newName(), *p.log.Catalog.Databases["template0"]
+	name, database := p.newName(databaseName), *p.log.Catalog.Databases["template0"]
 	database.Owner = p.current
 	for p.accept("with"); p.peek().kind != end; {
 		option := p.take(word)

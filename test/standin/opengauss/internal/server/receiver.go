@@ -65,9 +65,11 @@ func (s *server) follow() {
 		}
 		ctx, cancel := context.WithCancel(context.Background())
 		r.cancel = cancel
-		if err := s.receive(ctx); ctx.Err() == nil {
-			s.say(nil, "FATAL", err.Error())
+		err := s.receive(ctx)
+		if ctx.Err() != nil {
+			err = errors.New("terminating walreceiver process due to administrator command")
 		}
+		s.say(nil, "FATAL", err.Error())
 		r.hangUp()
 		s.await(retryPause, over)
 	}
