@@ -5,7 +5,7 @@ export CGO_ENABLED = 0
 export RAPID_SEED ?= 1
 MODULES = . hack/localcluster hack/tools
 
-.PHONY: help build generate verify lint test test-unit test-e2e bench bench-failover chaos soak demo
+.PHONY: help build generate verify lint test test-unit test-e2e test-opengauss bench bench-failover chaos soak demo
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,6 +31,10 @@ test-unit: ## Run the unit tests, which need only Go
 
 test-e2e: ## Run the end-to-end tests in a local cluster of their own; ARGS go to go test
 	hack/in-test-cluster go test -tags e2e -count=1 -parallel 4 -timeout 25m ./test/e2e $(ARGS)
+
+test-opengauss: ## Run the openGauss tests on a real IMAGE, such as docker://docker.io/enmotech/opengauss:5.0.2
+	DBWRIGHT_LOAD='$(or $(IMAGE),$(error set IMAGE))' hack/in-test-cluster go test -tags e2e -count=1 -v -parallel 1 -timeout 0 \
+		./test/e2e -run TestOpenGauss -opengauss-image loaded:image -patience 10m $(ARGS)
 
 bench: ## Measure the time from apply to Ready, and the agent's idle memory
 	hack/in-test-cluster go test -tags e2e -run '^$$' -bench 'ApplyToReady|AgentIdleMemory' -benchtime 10x ./test/bench

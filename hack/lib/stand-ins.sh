@@ -3,14 +3,18 @@
 
 install_stand_ins() {
 	say "Building the stand-in images"
+	local gauss=(postgres-15 /usr/local/opengauss/bin/{gaussdb,gs_ctl,gs_initdb,gsql})
+	stand_in opengauss:stand-in opengauss "${gauss[@]}"
+	stand_in opengauss:stand-in-5 opengauss.5 "${gauss[@]}"
 }
 
 # stand_in IMAGE NAME BASE PATH... makes IMAGE from config/images/NAME.json, the files of the layer BASE
-# (or of none, for scratch), and the program test/standin/NAME at each absolute PATH.
+# (or of none, for scratch), and the program test/standin/NAME at each absolute PATH. NAME.VARIANT is the
+# same program with other settings.
 stand_in() {
 	local image=$1 name=$2 base=$3 program=$dir/libexec/stand-in-$2 settings=$config/images/$2.json layer root path
 	shift 3
-	logged "$dir/logs/up.log" env CGO_ENABLED=0 go -C "$repo" build -buildvcs=false -o "$program" "./test/standin/$name"
+	logged "$dir/logs/up.log" env CGO_ENABLED=0 go -C "$repo" build -buildvcs=false -o "$program" "./test/standin/${name%.*}"
 
 	# Running containers use the old folder, so a new program gets a new one.
 	layer=$name-$(cat "$program" "$settings" - <<<"$base $*" | sha256sum | head -c 12)

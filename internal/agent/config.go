@@ -17,7 +17,7 @@ func (a *Agent) config(order api.Order, admitClients bool) (engine.Config, error
 	config := engine.Config{Member: a.Member, Role: api.Standby, AdmitClients: true, Files: files}
 	if order.Role == api.Primary {
 		config.Role, config.Quorum, config.AdmitClients = api.Primary, order.Quorum, admitClients
-		config.Peers = a.peers(order)
+		config.Epoch, config.Peers = order.Epoch, a.peers(order)
 	} else if a.volume.lineage().Epoch == order.Epoch {
 		config.Upstream = order.Upstream.Address
 	}

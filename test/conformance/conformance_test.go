@@ -63,7 +63,7 @@ func (c *cluster) failToInitialize(t *testing.T) {
 
 func (c *cluster) initialize(t *testing.T) {
 	check(t, c.a.Initialize(t.Context(), c.a.dir, account))
-	c.a.config.Role = api.Primary
+	c.a.config.Role, c.a.config.Epoch = api.Primary, 1
 	c.a.start(t)
 	c.a.settle(t)
 	check(t, c.a.Ping(t.Context()))
@@ -153,7 +153,7 @@ func (c *cluster) fence(t *testing.T) {
 func (c *cluster) promote(t *testing.T) {
 	reader := c.b.client(t)
 	c.b.prepareToLead(c.a, c.c)
-	c.b.config.AdmitClients = false
+	c.b.config.Epoch, c.b.config.AdmitClients = 5, false
 	c.b.settle(t)
 	check(t, c.b.Promote(t.Context(), 5))
 	eventually(t, func() error {
@@ -212,6 +212,7 @@ func (c *cluster) handOver(t *testing.T) {
 	expect(t, successor == old, "the successor is at %v, and the old primary at %v", successor, old)
 
 	c.a.prepareToLead(c.b, c.c)
+	c.a.config.Epoch = 6
 	c.a.settle(t)
 	check(t, c.a.Promote(t.Context(), 6))
 	c.a.lead(t, c.b, c.c)

@@ -19,6 +19,10 @@ func TestPostgreSQLConformance(t *testing.T) { conform(t, "PostgreSQL") }
 
 func TestOpenGaussConformance(t *testing.T) { conform(t, "openGauss", h.OpenGauss()) }
 
+func TestOpenGauss5Conformance(t *testing.T) {
+	conform(t, "openGauss", h.OpenGauss(), "image: "+otherRelease)
+}
+
 // conform runs the engines' suite in a pod that is a member's in all but its command and its volume.
 func conform(t *testing.T, engine string, changes ...string) {
 	t.Helper()

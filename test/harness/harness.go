@@ -31,7 +31,11 @@ var (
 )
 
 // patience only bounds a test that is failing anyway. No test asserts a speed.
-const patience = 2 * time.Minute
+var patience time.Duration
+
+func init() {
+	flag.DurationVar(&patience, "patience", 2*time.Minute, "how long to wait for any one thing")
+}
 
 var connect = sync.OnceValues(func() (kube.Clients, error) {
 	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))

@@ -16,8 +16,7 @@ import (
 
 const (
 	createTable = "CREATE TABLE IF NOT EXISTS load (id bigint PRIMARY KEY)"
-	// A WAL file's name starts with its timeline.
-	insert         = "INSERT INTO load VALUES (%d) RETURNING host(inet_server_addr()), left(pg_walfile_name(pg_current_wal_lsn()), 8)"
+	insert         = "INSERT INTO load VALUES (%d) RETURNING host(inet_server_addr()), %s"
 	undefinedTable = "42P01"
 )
 
@@ -69,7 +68,7 @@ func (l *Load) write(ctx context.Context, uri string, writer int) error {
 	defer s.conn.Close()
 	for ctx.Err() == nil {
 		commit := Commit{ID: firstID + idsUsed.Add(1), Writer: writer, Sent: time.Now()}
-		row, err := s.run(fmt.Sprintf(insert, commit.ID))
+		row, err := s.run(fmt.Sprintf(insert, commit.ID, s.timeline.sql))
 		if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == undefinedTable {
 			if _, err = s.run(createTable); err == nil {
 				continue
@@ -79,7 +78,7 @@ func (l *Load) write(ctx context.Context, uri string, writer int) error {
 			return err
 		}
 		commit.Server.Address = row[0]
-		if commit.Server.Timeline, err = strconv.ParseInt(row[1], 16, 64); err != nil {
+		if commit.Server.Timeline, err = strconv.ParseInt(row[1], s.timeline.base, 64); err != nil {
 			return err
 		}
 		l.mu.Lock()

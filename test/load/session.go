@@ -17,6 +17,20 @@ import (
 type session struct {
 	conn     net.Conn
 	frontend *pgproto3.Frontend
+	timeline expression
+}
+
+// expression is SQL that gives a number, in digits of that base.
+type expression struct {
+	sql  string
+	base int
+}
+
+func timelineOf(serverVersion string) expression {
+	if strings.HasPrefix(serverVersion, "9.") { // openGauss has terms instead.
+		return expression{"(SELECT term FROM pg_last_xlog_replay_location())", 10}
+	}
+	return expression{"left(pg_walfile_name(pg_current_wal_lsn()), 8)", 16}
 }
 
 func connect(ctx context.Context, uri string) (*session, error) {
@@ -38,7 +52,7 @@ func connect(ctx context.Context, uri string) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &session{conn: taken.Conn, frontend: taken.Frontend}, nil
+	return &session{conn: taken.Conn, frontend: taken.Frontend, timeline: timelineOf(taken.ParameterStatuses["server_version"])}, nil
 }
 
 // run returns the last row of a statement that the server has acknowledged without a warning.
@@ -64,7 +78,7 @@ func (s *session) run(sql string) (row []string, err error) {
 			}
 		case *pgproto3.NoticeResponse:
 			// An interrupted wait for standbys ends in a warning, followed by success.
-			if message.SeverityUnlocalized == "WARNING" {
+			if cmp.Or(message.SeverityUnlocalized, message.Severity) == "WARNING" {
 				refusal = fmt.Errorf("WARNING: %s", message.Message)
 			}
 		case *pgproto3.ErrorResponse:

@@ -85,6 +85,8 @@ type Config struct {
 	Member string
 	// Role is Primary or Standby.
 	Role api.Role
+	// Epoch is the one that a primary leads.
+	Epoch int64
 	// Upstream is the IP of the primary that a standby follows, if it has one.
 	Upstream string
 	// Peers holds, for a primary, the IP of each other member in order, or "" for one that is away.

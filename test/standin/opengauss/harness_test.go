@@ -1,4 +1,4 @@
-package opengauss_test
+package main
 
 import (
 	"context"
@@ -15,8 +15,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-
-	"github.com/dbwright/dbwright/test/standin/opengauss"
 )
 
 const (
@@ -34,7 +32,7 @@ var home string
 func TestMain(m *testing.M) {
 	var err error
 	if home, err = os.MkdirTemp("", "standin"); err == nil {
-		err = errors.Join(os.Chmod(home, 0o755), opengauss.Install(context.Background(), home, opengauss.Options{User: "omm"}))
+		err = errors.Join(os.Chmod(home, 0o755), install())
 	}
 	if err == nil {
 		m.Run()
@@ -42,6 +40,21 @@ func TestMain(m *testing.M) {
 	if err := errors.Join(err, os.RemoveAll(home)); err != nil {
 		log.Fatal(err)
 	}
+}
+
+// install lays the programs out as in a real GAUSSHOME.
+func install() error {
+	bin := filepath.Join(home, "bin")
+	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", filepath.Join(bin, "gaussdb"), ".").CombinedOutput(); err != nil {
+		return fmt.Errorf("building the stand-in: %w: %s", err, output)
+	}
+	errs := []error{os.WriteFile(filepath.Join(home, "user"), []byte("omm"), 0o644)}
+	for name := range programs {
+		if name != "gaussdb" {
+			errs = append(errs, os.Symlink("gaussdb", filepath.Join(bin, name)))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // A member is a data directory with an address, and the server that may run there.

@@ -1,4 +1,4 @@
-package opengauss_test
+package main
 
 import (
 	"slices"

@@ -12,8 +12,8 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/api"
 )
 
-// plainName is all that the server takes as the name of a role or a database, quoted or not.
-var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_$#]*$`)
+// plainName is all that the server takes as the name of both a role and a database, quoted or not.
+var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_$]*$`)
 
 func checkNames(account api.Account) error {
 	for _, name := range []string{account.Owner, account.Database} {

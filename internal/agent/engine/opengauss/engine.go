@@ -5,6 +5,7 @@ package opengauss
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -19,8 +20,8 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
-// Superuser is the operating system account that the server runs as, and its initial role. The role has
-// no password.
+// Superuser is the operating system account that the server runs as, and its initial role. The role is
+// trusted on the socket, and from peers that are being rewound.
 const Superuser = "omm"
 
 // nodeName is the same on every member, since the catalogs hold it.
@@ -43,9 +44,7 @@ func (e Engine) Initialize(ctx context.Context, dir string, account api.Account)
 	if err := checkNames(account); err != nil {
 		return err
 	}
-	// Without the last flag databases imitate Oracle, where an empty string is NULL.
-	err := run(ctx, "gs_initdb", "-D", dir, "--nodename="+nodeName, "-U", Superuser, "-E", "UTF8", "--no-locale", "--dbcompatibility=PG")
-	if err != nil {
+	if err := e.initdb(ctx, dir); err != nil {
 		return err
 	}
 	if err := recordVersion(dir); err != nil {
@@ -60,6 +59,18 @@ func (e Engine) Initialize(ctx context.Context, dir string, account api.Account)
 		return err
 	}
 	return durable.SyncTree(dir) // gs_initdb syncs nothing.
+}
+
+func (e Engine) initdb(ctx context.Context, dir string) error {
+	// gsql serves no superuser that lacks a password. It never asks for this one, so nobody keeps it.
+	password := conf.File{Path: filepath.Join(e.RunDir, "password"), Content: "Aa1#" + rand.Text() + "\n"}
+	if err := conf.Write(password); err != nil {
+		return err
+	}
+	defer os.Remove(password.Path)
+	// Without the last flag databases imitate Oracle, where an empty string is NULL.
+	return run(ctx, "gs_initdb", "-D", dir, "--nodename="+nodeName, "-U", Superuser, "--pwfile="+password.Path,
+		"-E", "UTF8", "--no-locale", "--dbcompatibility=PG")
 }
 
 // Clone implements engine.Engine.

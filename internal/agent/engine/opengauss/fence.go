@@ -103,14 +103,9 @@ func (s *server) failOver(ctx context.Context, conn *pgx.Conn, term int64) error
 	}
 }
 
-// History knows only the present term, as the server keeps no record of where the others ended.
-func (s *server) History(ctx context.Context) ([]api.Position, error) {
-	conn, err := s.Session(ctx)
-	if err != nil {
-		return nil, err
-	}
-	now, err := readReplayed(ctx, conn)
-	return []api.Position{{Epoch: now.Epoch, LSN: math.MaxUint64}}, err
+// History knows only the present epoch, as the server keeps no record of where the others ended.
+func (s *server) History(context.Context) ([]api.Position, error) {
+	return []api.Position{{Epoch: s.config.Epoch, LSN: math.MaxUint64}}, nil
 }
 
 func (s *server) Mark(ctx context.Context) (position api.LSN, err error) {

@@ -36,11 +36,8 @@ func FindHome(name string) (Home, error) {
 		return Home{}, err
 	}
 	dir := filepath.Dir(filepath.Dir(executable))
-	read := func(file string) string {
-		text, _ := os.ReadFile(filepath.Join(dir, file)) // Both files are optional.
-		return strings.TrimSpace(string(text))
-	}
-	home := Home{Dir: dir, Release: cmp.Or(read("release"), "6.0.0"), user: read("user")}
+	user, _ := os.ReadFile(filepath.Join(dir, "user")) // It is optional.
+	home := Home{Dir: dir, Release: cmp.Or(os.Getenv("STAND_IN_RELEASE"), "6.0.0"), user: strings.TrimSpace(string(user))}
 	if home.Major() != "5" && home.Major() != "6" {
 		return Home{}, NotModelled("release " + home.Release)
 	}

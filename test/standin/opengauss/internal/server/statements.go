@@ -30,6 +30,7 @@ var syntaxes = []syntax{
 	{"commit", func(p *parser) plan { return p.finish(p.status != 'E') }, false},
 	{"rollback", func(p *parser) plan { return p.finish(false) }, false},
 	{"checkpoint", (*parser).checkpointNow, false},
+	{"alter system set", (*parser).alterSystem, false},
 	{"create role", func(p *parser) plan { return p.createRole(false) }, true},
 	{"create user", func(p *parser) plan { return p.createRole(true) }, true},
 	{"alter role", (*parser).alterRole, true},

@@ -1,4 +1,5 @@
-// Standin is gaussdb, gs_ctl, gs_initdb or gsql, by the name under which it is run.
+// Command opengauss is a stand-in for gaussdb, gs_ctl, gs_initdb or gsql, by the name under which it is run.
+// It refuses what the source of releases 5.0.0 and 6.0.0 refuses. README.md gives its scope.
 package main
 
 import (

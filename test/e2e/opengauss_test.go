@@ -1,0 +1,126 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"cmp"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	h "github.com/dbwright/dbwright/test/harness"
+	"github.com/dbwright/dbwright/test/load"
+)
+
+// These tests run on the stand-in, unless -opengauss-image names a real image.
+
+// otherRelease is a stand-in for version 5, with a number that no real image has.
+const otherRelease = "opengauss:stand-in-5"
+
+// awaitGsql waits until a query by a member's superuser returns want.
+func awaitGsql(t *testing.T, ns *h.Namespace, pod, sql, want string) {
+	t.Helper()
+	h.Eventually(t, func() error {
+		got, err := ns.Try("", "exec", pod, "-c", "database", "--", "gsql", "-Atq", "-c", sql)
+		return cmp.Or(err, h.Differs(pod+": "+sql, got, want))
+	})
+}
+
+func TestOpenGaussServesStockDrivers(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.OpenGauss(), fmt.Sprintf("bootstrap: {sql: [%q]}", createRow))
+	ns.AwaitQuery(h.Standbys, selectRow, "kept")
+	awaitGsql(t, ns, "demo-0", quorumSetting, "ANY 1 (dbwright_1, dbwright_2)")
+	equal(t, "the policy", ns.Field("networkpolicies", "{.items[*].metadata.name}"), "demo")
+
+	ns.Kubectl("patch", "secret/demo-credentials", "-p", `{"stringData":{"password":"it's ü"}}`)
+	h.Eventually(t, func() error { return h.Lacks("the URI", ns.URI(h.Primary), "%C3%BC") })
+	h.Eventually(t, func() error {
+		out, err := exec.CommandContext(t.Context(), "psql", "-XAtq", ns.URI(h.Primary), "-c", selectRow).CombinedOutput()
+		return cmp.Or(h.Differs("psql", string(out), "kept\n"), err)
+	})
+}
+
+func TestOpenGaussNamesWhatItRefuses(t *testing.T) {
+	ns := parallel(t)
+	ns.Apply(ns.Manifest(h.OpenGauss(), h.WithStandbys(1), "bootstrap: {owner: my-app}"))
+	ns.AwaitCondition(v1.ConditionReady, "False ServerFailed", `openGauss refuses the name "my-app"`)
+	ns.Change("bootstrap: {owner: my_app}")
+	ns.AwaitWhole()
+
+	ns.Change("image: " + otherRelease)
+	ns.AwaitCondition(v1.ConditionReady, "False", "demo-1: the image holds openGauss 5.0.99, but the data is of version")
+	ns.Write(createRow) // One standby is preferred, not required.
+	ns.Change(h.OpenGauss())
+	ns.AwaitWhole()
+	ns.AwaitQuery(h.Standbys, selectRow, "kept")
+	equal(t, "the epoch", fmt.Sprint(ns.Epoch()), "1")
+}
+
+func TestOpenGaussFailover(t *testing.T) {
+	t.Parallel()
+	for name, fault := range map[string]func(*h.Namespace){
+		"the server crashes":   func(ns *h.Namespace) { ns.Shell("demo-0", killServer) },
+		"the claim is deleted": func(ns *h.Namespace) { ns.Kubectl("delete", "pvc/data-demo-0", "pod/demo-0") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			ns := parallel(t)
+			ns.Start(h.OpenGauss())
+			ns.AwaitWhole()
+			writers := ns.Load(1)
+			fault(ns)
+			primary := ns.AwaitWholeAfter(1).Primary
+			awaitGsql(t, ns, primary, "SELECT term FROM pg_last_xlog_replay_location()", fmt.Sprint(ns.Epoch()))
+			expectNoLoss(t, ns, writers)
+		})
+	}
+}
+
+// Every pod returns with a new address, and the primary's role comes from no ordinal.
+func TestOpenGaussPeersFollowTheirPods(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.OpenGauss())
+	old := slices.Concat(ns.AwaitWhole().MasterIPs, ns.Status().ReplicasIPs)
+	writers := ns.Load(1)
+	ns.Change("resources: {limits: {memory: 3Gi}}")
+	ns.AwaitCondition(v1.ConditionPodsCurrent, "True")
+	primary := ns.AwaitWholeAfter(1).Primary
+	expectNoLoss(t, ns, writers)
+	for _, member := range members {
+		neverLogged(t, ns, member, "cloning again", "rewinding")
+	}
+	peers := ns.Shell(primary, "grep -h 'remotehost\\|trust' $PGDATA/postgresql.conf $PGDATA/pg_hba.conf")
+	if slices.ContainsFunc(old, func(ip string) bool { return strings.Contains(peers, ip+" ") || strings.Contains(peers, ip+"/") }) {
+		t.Errorf("one of %v is still trusted:\n%s", old, peers)
+	}
+
+	ns.Kubectl("scale", "og/demo", "--replicas=1")
+	ns.AwaitField("pods", "{.items[*].metadata.name}", "demo-0 demo-1")
+	ns.Write(createRow)
+	ns.Kubectl("delete", "pods", "--all")
+	ns.AwaitQuery(h.Standbys, selectRow, "kept")
+	awaitGsql(t, ns, ns.AwaitWhole().Primary, "SELECT count(*) FROM pg_replication_slots", "1")
+}
+
+func TestOpenGaussPrimaryThatWasCutOffIsRewound(t *testing.T) {
+	ns := h.NewNamespace(t)
+	ns.Start(h.OpenGauss())
+	ns.AwaitWhole()
+	writers, loyal := ns.Load(1), load.Start(ns.URI("demo-0.demo-members"), 1)
+	defer loyal.Stop()
+	h.AwaitCommits(t, loyal)
+
+	heal := h.Fault(t, "cut", ns.Node("demo-0"), "--except-port", "5432")
+	ns.AwaitEvent("FailedOver", "took over from demo-0")
+	h.AwaitCommits(t, writers)
+	heal()
+	ns.AwaitWholeAfter(1)
+	contains(t, "log", logOf(ns, "demo-0"), "rewinding")
+	neverLogged(t, ns, "demo-0", "cloning again")
+	h.CheckCommits(t, loyal.Stop(), ns.URI(h.Primary))
+	expectNoLoss(t, ns, writers)
+	ns.AwaitControllers()
+}
