@@ -21,6 +21,8 @@ const (
 	ComponentLabel = "dbwright.io/component"
 	// RoleLabel steers the Services: primary, standby, or absent.
 	RoleLabel = "dbwright.io/role"
+	// UpstreamLabel holds a StatefulSet's name. The upstream operator selects its pods by it.
+	UpstreamLabel = "app"
 )
 
 // ResourceLabels lists, for each kind, the label that names the resource which an object belongs to.
@@ -33,6 +35,8 @@ const (
 	StorageClassAnnotation = "dbwright.io/storage-class"
 	// UnusedAnnotation marks a new claim, with its resource's UID, until data may be written to it.
 	UnusedAnnotation = "dbwright.io/unused-by"
+	// ConfigAnnotation identifies the files that a pod was made for, so that a change replaces it.
+	ConfigAnnotation = "dbwright.io/config"
 	// ReclaimFinalizer holds a resource until its data has been deleted, when its policy asks for that.
 	ReclaimFinalizer = "dbwright.io/reclaim"
 )
@@ -83,8 +87,16 @@ func (n OpenGauss) Authority() string { return n.Name + "-authority" }
 // MemberCerts is the Secret of certificates that members mount.
 func (n OpenGauss) MemberCerts() string { return n.Name + "-member-certs" }
 
-// UpstreamStatefulSet exists if the upstream operator has run this resource.
-func (n OpenGauss) UpstreamStatefulSet() string { return n.Name + "-masters" }
+// NetworkPolicy says who may reach the members.
+func (n OpenGauss) NetworkPolicy() string { return n.Name }
+
+// UpstreamStatefulSets are those that the upstream operator makes for a resource.
+func (n OpenGauss) UpstreamStatefulSets() []string {
+	return []string{n.Name + "-masters", n.Name + "-replicas", n.MycatStatefulSet()}
+}
+
+// UpstreamClaim is the volume that all of the upstream operator's members share.
+func (n OpenGauss) UpstreamClaim() string { return n.Name + "-pvc" }
 
 // Labels returns the labels of every object of the resource.
 func (n OpenGauss) Labels() map[string]string {

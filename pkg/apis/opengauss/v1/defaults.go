@@ -17,6 +17,13 @@ const (
 	DefaultDiskTimeout     = 20 * time.Second
 )
 
+// The defaults of spec.opengauss.mycat.
+const (
+	DefaultMycatImage                    = "yanglibao/mycat:v2.3"
+	DefaultMycatMemory      common.Bytes = "1Gi"
+	DefaultStatementTimeout              = 30 * time.Second
+)
+
 // Resolve returns the engine in its usual spelling, or the default.
 func (e Engine) Resolve() (Engine, error) {
 	return common.OneOf(e, EngineOpenGauss, EnginePostgreSQL)

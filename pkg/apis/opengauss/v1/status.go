@@ -20,7 +20,13 @@ const (
 	ConditionPodsCurrent = "PodsCurrent"
 	// ConditionFailoverReady is true when the primary could be lost now, and no commit with it.
 	ConditionFailoverReady = "FailoverReady"
-	// ConditionMycatReady is present when the spec asks for Mycat.
+	// ConditionNetworkPolicyReady is true when the members have the wanted NetworkPolicy. It is absent
+	// if they need none.
+	ConditionNetworkPolicyReady = "NetworkPolicyReady"
+	// ConditionRoutingReady is true when every table is routed as the specs ask. Roots and leaves have it.
+	ConditionRoutingReady = "RoutingReady"
+	// ConditionMycatReady is true when every Mycat pod serves the current routing. On a leaf it tells of
+	// the root's.
 	ConditionMycatReady = "MycatReady"
 )
 
@@ -75,6 +81,14 @@ type OpenGaussStatus struct {
 	// +listType=map
 	// +listMapKey=name
 	Members []MemberStatus `json:"members,omitempty"`
+
+	// Routes is the routing from which this resource's Mycat is configured. A table keeps its route
+	// for as long as a change to it is refused.
+	// +optional
+	// +listType=map
+	// +listMapKey=cluster
+	// +kubebuilder:validation:MaxItems=4096
+	Routes []Route `json:"routes,omitempty"`
 
 	// Standbys is the number of pods beside the primary's, for the scale subresource.
 	// +optional

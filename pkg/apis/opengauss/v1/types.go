@@ -1,6 +1,7 @@
 package v1
 
 import (
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/dbwright/dbwright/pkg/apis/common"
@@ -34,6 +35,7 @@ const (
 // +kubebuilder:validation:XValidation:rule="oldSelf.hasValue() || self.metadata.name.matches('^[a-z][-a-z0-9]{0,45}$')",optionalOldSelf=true,message="metadata.name must start with a letter, hold no dot and have at most 46 characters, because Services are named after it"
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.status) || !has(oldSelf.status.database) || !has(self.spec.bootstrap) || !has(self.spec.bootstrap.database) || size(self.spec.bootstrap.database) == 0 || self.spec.bootstrap.database == oldSelf.status.database",fieldPath=".spec.bootstrap.database",message="cannot change once the data exists: clients would be sent to a new, empty database"
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.status) || !has(oldSelf.status.owner) || !has(self.spec.bootstrap) || !has(self.spec.bootstrap.owner) || size(self.spec.bootstrap.owner) == 0 || self.spec.bootstrap.owner == oldSelf.status.owner",fieldPath=".spec.bootstrap.owner",message="cannot change once the data exists: a new account would own none of the tables"
+// +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 42 || !has(self.spec.opengauss.mycat) || has(self.spec.opengauss.origin) || oldSelf.hasValue() && has(oldSelf.value().spec.opengauss.mycat)",optionalOldSelf=true,fieldPath=".spec.opengauss.mycat",message="needs a metadata.name of at most 42 characters, because its StatefulSet is named after it"
 type OpenGauss struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -116,6 +118,11 @@ type OpenGaussSpec struct {
 	// +optional
 	Service common.ServiceSettings `json:"service,omitzero"`
 
+	// NetworkPolicy says who may reach the members. The openGauss engine always has a policy, because
+	// it trusts its peers by their addresses. PostgreSQL has one if this is given, even as {}.
+	// +optional
+	NetworkPolicy *NetworkPolicy `json:"networkPolicy,omitempty"`
+
 	// Pod adjusts the members' pods.
 	// +optional
 	Pod common.PodSettings `json:"pod,omitzero"`
@@ -124,6 +131,18 @@ type OpenGaussSpec struct {
 	// member's memory, and at least 256Mi.
 	// +optional
 	SharedMemory common.Bytes `json:"sharedMemory,omitempty"`
+}
+
+// NetworkPolicy lists who is admitted beside the members, the controller and Mycat.
+type NetworkPolicy struct {
+	// Clients may reach the SQL port. The default is every pod of the resource's namespace.
+	// +optional
+	// +listType=atomic
+	Clients []networkingv1.NetworkPolicyPeer `json:"clients,omitempty"`
+	// Monitoring may reach the agent's plain HTTP port. The default is the same.
+	// +optional
+	// +listType=atomic
+	Monitoring []networkingv1.NetworkPolicyPeer `json:"monitoring,omitempty"`
 }
 
 // Failover holds time-outs. No commit's safety rests on them: too short a one costs only needless pauses.
@@ -166,15 +185,16 @@ type Topology struct {
 	Master Master `json:"master"`
 	Worker Worker `json:"worker"`
 
-	// Mycat asks for a Mycat proxy in front of the cluster.
+	// Mycat asks for a Mycat proxy in front of the cluster. A leaf runs none.
 	// +optional
 	Mycat *Mycat `json:"mycat,omitempty"`
 
-	// Tables are the tables that Mycat routes to this cluster.
+	// Tables are the tables that Mycat routes to this cluster. Letter case does not matter.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=4096
 	// +kubebuilder:validation:items:MaxLength=128
+	// +kubebuilder:validation:items:XValidation:rule="!self.matches('[,.\\\\x22\\\\x60[:cntrl:]]')",message="must be one table's bare name, with no comma, dot or quotes"
 	Tables []string `json:"tables,omitempty"`
 
 	// Origin makes this cluster a leaf behind another cluster's Mycat.
@@ -183,7 +203,7 @@ type Topology struct {
 
 	// Resources is stored and not read, as by the upstream operator. Use spec.resources.
 	// +optional
-	Resources *UnusedResources `json:"resources,omitempty"`
+	Resources *ComputeResources `json:"resources,omitempty"`
 }
 
 // Master describes the primary.
@@ -202,32 +222,8 @@ type Worker struct {
 	Replicas int64 `json:"replicas"`
 }
 
-// Mycat describes the proxy.
-type Mycat struct {
-	// Replicas is the number of proxy pods.
-	// +kubebuilder:validation:Minimum=1
-	// +kubebuilder:validation:Maximum=1000
-	Replicas int64 `json:"replicas"`
-	// Image is the proxy's image.
-	// +optional
-	Image string `json:"image,omitempty"`
-}
-
-// Origin names the root cluster of a leaf.
-type Origin struct {
-	// PVC is stored and not read: each member has its own volume.
-	// +kubebuilder:validation:MaxLength=253
-	PVC string `json:"pvc"`
-	// MycatCluster is the name of the root's Mycat StatefulSet.
-	// +kubebuilder:validation:MaxLength=253
-	MycatCluster string `json:"mycatCluster"`
-	// Master is the name of the root, in the same namespace.
-	// +kubebuilder:validation:MaxLength=253
-	Master string `json:"master"`
-}
-
-// UnusedResources is a part of the upstream schema that has no effect.
-type UnusedResources struct {
+// ComputeResources are what a container is guaranteed, and what it may use.
+type ComputeResources struct {
 	// +optional
 	Requests Compute `json:"requests,omitzero"`
 	// +optional
