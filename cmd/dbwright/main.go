@@ -36,14 +36,21 @@ func newCommand() *cobra.Command {
 			if err := logsapi.ValidateAndApply(logging, nil); err != nil {
 				return err
 			}
-			ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGTERM, syscall.SIGINT)
-			context.AfterFunc(ctx, stop) // A second signal ends the process at once.
-			return run(ctx, o)
+			return run(untilSignal(command.Context()), o)
 		},
 	}
+	command.CompletionOptions.DisableDefaultCmd = true
+	command.AddCommand(newMycatCommand())
 	o.addFlags(command.Flags())
 	logsapi.AddFlags(logging, command.Flags())
 	return command
+}
+
+// untilSignal ends at the first signal. A second ends the process at once.
+func untilSignal(parent context.Context) context.Context {
+	ctx, stop := signal.NotifyContext(parent, syscall.SIGTERM, syscall.SIGINT)
+	context.AfterFunc(ctx, stop)
+	return ctx
 }
 
 func run(ctx context.Context, o options) error {
@@ -63,7 +70,7 @@ func run(ctx context.Context, o options) error {
 		Name:     opengauss.Name,
 		Resource: v1.OpenGaussResource,
 		New: func(env *kube.Env) (manager.Controller, error) {
-			return opengauss.New(env, opengauss.Options{AgentImage: o.agentImage, Dial: dial})
+			return opengauss.New(env, opengauss.Options{AgentImage: o.agentImage, Pods: o.ownPods(home), Dial: dial})
 		},
 	}})
 	if err != nil {

@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/pflag"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
@@ -19,6 +21,7 @@ import (
 	"github.com/dbwright/dbwright/internal/kube/manager"
 	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/naming"
+	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
 
 // The values of --pod-access.
@@ -39,6 +42,8 @@ type options struct {
 	agentImage         string
 	podAccess          string
 	address            string
+	podNamespace       string
+	podLabels          string
 
 	leaderElect               bool
 	leaseNamespace, leaseName string
@@ -50,8 +55,10 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.namespace, "namespace", "", "The only namespace to serve. The default is all.")
 	flags.StringSliceVar(&o.controllers, "controllers", []string{"*"}, "Controllers to run: NAME enables one, -NAME disables one, and * enables the rest.")
 	flags.IntVar(&o.workers, "workers", 8, "Resources that each controller syncs at once.")
-	flags.StringVar(&o.agentImage, "agent-image", naming.Product+":"+version, "Image from which database pods copy the agent.")
+	flags.StringVar(&o.agentImage, "agent-image", naming.Product+":"+version, "Image from which database pods copy the agent, and in which Mycat's pods run their probe.")
 	flags.StringVar(&o.podAccess, "pod-access", accessAuto, "How to reach pods: direct, port-forward, or auto, which is direct only inside a cluster.")
+	flags.StringVar(&o.podNamespace, "pod-namespace", "", "Namespace of the controller's pods, which NetworkPolicies admit. The default is the pod's, or "+installNamespace+" outside a cluster.")
+	flags.StringVar(&o.podLabels, "pod-labels", "app.kubernetes.io/name="+naming.Product, "Labels of those pods, as KEY=VALUE,KEY=VALUE.")
 	flags.StringVar(&o.address, "http-address", ":8080", "Address for /healthz, /readyz and /metrics. Empty serves none.")
 	flags.BoolVar(&o.leaderElect, "leader-elect", true, "Work only while holding a lease, so that several replicas can run.")
 	flags.StringVar(&o.leaseNamespace, "leader-elect-resource-namespace", "", "Namespace of the lease. The default is the pod's. Outside a cluster it is an installed controller's, then --namespace, then the kubeconfig's.")
@@ -59,7 +66,12 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 }
 
 func (o options) validate() error {
+	_, labelsErr := labels.ConvertSelectorToLabelsMap(o.podLabels)
 	switch {
+	case labelsErr != nil:
+		return fmt.Errorf("--pod-labels: %w", labelsErr)
+	case o.podNamespace != "" && len(validation.IsDNS1123Label(o.podNamespace)) > 0:
+		return fmt.Errorf("--pod-namespace: %q is not a namespace's name", o.podNamespace)
 	case o.workers < 1:
 		return errors.New("--workers must be at least 1")
 	case o.leaderElect && o.leaseName == "":
@@ -94,6 +106,16 @@ func (o options) dialer(config *rest.Config, client kubernetes.Interface) pods.D
 		return pods.Direct
 	}
 	return pods.PortForward(config, client)
+}
+
+// ownPods identifies the pods that NetworkPolicies must admit. A controller outside the cluster keeps
+// the way open for the installed one, and needs none for its own port-forwards.
+func (o options) ownPods(home string) resources.ControllerPods {
+	if !inCluster() {
+		home = installNamespace
+	}
+	set, _ := labels.ConvertSelectorToLabelsMap(o.podLabels) // It has been validated.
+	return resources.ControllerPods{Namespace: cmp.Or(o.podNamespace, home), Labels: set}
 }
 
 // lease returns the lease to compete for. A controller outside the cluster joins the installed one's

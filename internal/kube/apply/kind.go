@@ -156,6 +156,15 @@ func (k *Kind[T]) Delete(ctx context.Context, live T) error {
 	return k.delete(ctx, live, nil)
 }
 
+// Remove deletes the owner's object of that name, if the cache shows one. It asks the API server
+// nothing, so it costs nothing to call for an object that is seldom there.
+func (k *Kind[T]) Remove(ctx context.Context, owner Owner, name string) error {
+	if obj := k.Cached(owner.namespace, name); !kube.Absent(obj) && owner.Owns(obj) {
+		return k.Delete(ctx, obj)
+	}
+	return nil
+}
+
 // DeleteNow is Delete with no grace period, also for an object whose deletion has begun.
 func (k *Kind[T]) DeleteNow(ctx context.Context, live T) error {
 	if grace := live.GetDeletionGracePeriodSeconds(); grace != nil && *grace == 0 {

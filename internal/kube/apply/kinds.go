@@ -5,6 +5,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/dbwright/dbwright/internal/kube"
@@ -15,6 +16,12 @@ import (
 // ConfigMaps returns the Kind of our ConfigMaps.
 func ConfigMaps(env *kube.Env) *Kind[*corev1.ConfigMap] {
 	return NewKind(corev1.SchemeGroupVersion.WithKind("ConfigMap"), env.Owned.Core().V1().ConfigMaps().TypedInformer(), env.Kube.CoreV1().ConfigMaps)
+}
+
+// NetworkPolicies returns the Kind of our NetworkPolicies.
+func NetworkPolicies(env *kube.Env) *Kind[*networkingv1.NetworkPolicy] {
+	return NewKind(networkingv1.SchemeGroupVersion.WithKind("NetworkPolicy"),
+		env.Owned.Networking().V1().NetworkPolicies().TypedInformer(), env.Kube.NetworkingV1().NetworkPolicies)
 }
 
 // Pods returns the Kind of our workloads' pods.

@@ -103,6 +103,13 @@ func (r *Report) Add(condition string, outcome error) {
 	r.conditions = append(slices.DeleteFunc(r.conditions, func(c metav1.Condition) bool { return c.Type == condition }), next)
 }
 
+// Advise is Add for a part that the resource is Ready without, whatever has become of it.
+func (r *Report) Advise(condition string, outcome error) {
+	blocker := r.Blocker
+	r.Add(condition, outcome)
+	r.Blocker = blocker
+}
+
 // After asks for another pass after that long at the latest. Zero asks for none.
 func (r *Report) After(delay time.Duration) {
 	if delay > 0 && (r.Again == 0 || delay < r.Again) {

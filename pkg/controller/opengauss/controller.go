@@ -11,6 +11,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/klog/v2"
@@ -27,6 +28,7 @@ import (
 	"github.com/dbwright/dbwright/internal/naming"
 	"github.com/dbwright/dbwright/internal/pki"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
 
 // Name identifies the controller in flags, logs and metrics.
@@ -43,19 +45,25 @@ const (
 
 // Options configure the controller.
 type Options struct {
-	// AgentImage holds dbwright-agent on its PATH.
+	// AgentImage holds dbwright-agent and dbwright on its PATH.
 	AgentImage string
-	Dial       pods.Dialer
+	// Pods are the controller's own, which NetworkPolicies must admit.
+	Pods resources.ControllerPods
+	Dial pods.Dialer
 }
 
 // Controller runs the database clusters of OpenGauss resources.
 type Controller struct {
 	env             *kube.Env
 	agentImage      string
+	controllerPods  resources.ControllerPods
 	queue, steering *queue.Driver
 	agents          *agents
 	orders          *tasks.Runner
 	opened          openings
+	census          *census
+	// mentioning gives the keys of a resource's leaves, and of the roots that route to it.
+	mentioning func(cache.ObjectName) []cache.ObjectName
 
 	clusters     *apply.Kind[*v1.OpenGauss]
 	statefulSets *apply.Kind[*appsv1.StatefulSet]
@@ -64,6 +72,7 @@ type Controller struct {
 	configMaps   *apply.Kind[*corev1.ConfigMap]
 	secrets      *apply.Kind[*corev1.Secret]
 	budgets      *apply.Kind[*policyv1.PodDisruptionBudget]
+	policies     *apply.Kind[*networkingv1.NetworkPolicy]
 	claims       volumes.Claims
 	userSecrets  *refs.Secrets
 	refusals     *pods.Refusals
@@ -74,23 +83,27 @@ type Controller struct {
 func New(env *kube.Env, options Options) (*Controller, error) {
 	clusters := env.Resources.OpenGauss().V1().OpenGausses().TypedInformer()
 	c := &Controller{
-		env:          env,
-		agentImage:   options.AgentImage,
-		clusters:     apply.NewKind(v1.OpenGaussKind, clusters, env.Dbwright.OpenGaussV1().OpenGausses),
-		statefulSets: apply.StatefulSets(env),
-		pods:         apply.Pods(env),
-		services:     apply.Services(env),
-		configMaps:   apply.ConfigMaps(env),
-		secrets:      apply.Secrets(env),
-		budgets:      apply.Budgets(env),
-		claims:       volumes.NewClaims(env),
-		userSecrets:  refs.NewSecrets(env),
-		refusals:     pods.NewRefusals(env),
-		cordons:      nodes.NewCordons(env),
+		env:            env,
+		agentImage:     options.AgentImage,
+		controllerPods: options.Pods,
+		mentioning:     queue.Referring(clusters, byMention),
+		clusters:       apply.NewKind(v1.OpenGaussKind, clusters, env.Dbwright.OpenGaussV1().OpenGausses),
+		statefulSets:   apply.StatefulSets(env),
+		pods:           apply.Pods(env),
+		services:       apply.Services(env),
+		configMaps:     apply.ConfigMaps(env),
+		secrets:        apply.Secrets(env),
+		budgets:        apply.Budgets(env),
+		policies:       apply.NetworkPolicies(env),
+		claims:         volumes.NewClaims(env),
+		userSecrets:    refs.NewSecrets(env),
+		refusals:       pods.NewRefusals(env),
+		cordons:        nodes.NewCordons(env),
 	}
 	c.queue = queue.New(Name, maxBackoff, c.sync)
 	c.steering = queue.New(Name+"-failover", maxSteerBackoff, c.steer)
 	c.orders = tasks.NewRunner(orderTimeout, maxSteerBackoff, c.wake)
+	c.census = newCensus(options.Dial, c.queue.Add)
 	c.agents = newAgents(c.wake, func(pod *corev1.Pod, authority *pki.Authority) agentClient {
 		dial := func(ctx context.Context) (net.Conn, error) { return options.Dial(ctx, pod, api.ControlPort) }
 		return api.NewClient(dial, authority.ClientTLS(api.ControllerName))
@@ -106,18 +119,19 @@ func New(env *kube.Env, options Options) (*Controller, error) {
 		queue.Watch(c.steering, c.claims, labelled),
 		queue.Watch(c.steering, c.cordons, hostedBy(members)),
 
-		clusters.AddTypedIndexers(cache.TypedIndexers[*v1.OpenGauss]{bySecret: secretsOf}),
+		clusters.AddTypedIndexers(cache.TypedIndexers[*v1.OpenGauss]{bySecret: secretsOf, byMention: indexMentions}),
 		queue.Watch(c.queue, c.clusters, queue.Itself),
+		queue.Watch(c.queue, c.clusters, c.relativesOf),
 		queue.Watch(c.queue, c.statefulSets, labelled),
 		queue.Watch(c.queue, c.pods, labelled),
 		queue.Watch(c.queue, c.services, labelled),
 		queue.Watch(c.queue, c.configMaps, labelled),
-		queue.Watch(c.queue, c.secrets, labelled),
+		queue.Watch(c.queue, c.secrets, withRoots(c, labelled[*corev1.Secret])),
 		queue.Watch(c.queue, c.budgets, labelled),
+		queue.Watch(c.queue, c.policies, labelled),
 		queue.Watch(c.queue, c.claims, labelled),
-		queue.Watch(c.queue, c.userSecrets, queue.Referring(clusters, bySecret)),
-		// A StatefulSet has the name of its resource.
-		queue.Watch(c.queue, c.refusals, func(set cache.ObjectName) []cache.ObjectName { return []cache.ObjectName{set} }),
+		queue.Watch(c.queue, c.userSecrets, withRoots(c, queue.Referring(clusters, bySecret))),
+		queue.Watch(c.queue, c.refusals, ownersOfSet),
 	)
 }
 
@@ -129,6 +143,7 @@ func (c *Controller) HasSynced() bool { return c.queue.HasSynced() && c.steering
 func (c *Controller) Run(ctx context.Context, workers int, leading <-chan struct{}) {
 	defer c.agents.close()
 	defer c.orders.Close()
+	defer c.census.tasks.Close()
 	var steering sync.WaitGroup
 	defer steering.Wait()
 	steering.Go(func() { c.steering.Run(ctx, workers) })
@@ -149,6 +164,7 @@ func (c *Controller) forget(key cache.ObjectName) {
 	c.agents.forget(key)
 	c.orders.Forget(key)
 	c.opened.forget(key)
+	c.census.forget(key)
 }
 
 // hostedBy gives the keys of the resources that have a pod on a node.
@@ -171,6 +187,14 @@ func labelled[T kube.Object](obj T) []cache.ObjectName {
 		return []cache.ObjectName{cache.NewObjectName(obj.GetNamespace(), name)}
 	}
 	return nil
+}
+
+// ownersOfSet gives the keys that a StatefulSet may belong to. That of the members has its resource's name.
+func ownersOfSet(set cache.ObjectName) []cache.ObjectName {
+	if name, ok := naming.OpenGaussOfMycat(set.Name); ok {
+		return []cache.ObjectName{set, cache.NewObjectName(set.Namespace, name)}
+	}
+	return []cache.ObjectName{set}
 }
 
 // secretsOf lists the Secrets that a user may supply.

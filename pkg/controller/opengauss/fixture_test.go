@@ -19,6 +19,7 @@ import (
 	"github.com/dbwright/dbwright/internal/kube"
 	"github.com/dbwright/dbwright/internal/kube/kubetest"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
 
 const namespace = "shop"
@@ -30,6 +31,7 @@ type fixture struct {
 	*kubetest.Server
 	t        *testing.T
 	members  *fakeMembers
+	rows     *fakeRows
 	recorder *record.FakeRecorder
 	stop     func()
 }
@@ -37,7 +39,7 @@ type fixture struct {
 func scenario(t *testing.T, test func(*fixture)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		f := &fixture{Server: kubetest.NewServer(), t: t, members: newFakeMembers(), recorder: record.NewFakeRecorder(1 << 12), stop: func() {}}
+		f := &fixture{Server: kubetest.NewServer(), t: t, members: newFakeMembers(), rows: &fakeRows{}, recorder: record.NewFakeRecorder(1 << 12), stop: func() {}}
 		defer func() { f.stop() }()
 		f.restart()
 		test(f)
@@ -55,8 +57,9 @@ func (f *fixture) restart() {
 func (f *fixture) start(leading <-chan struct{}) (stop func()) {
 	ctx, cancel := context.WithCancel(klog.NewContext(f.t.Context(), klog.Logger{}))
 	env := kube.NewEnv(f.Controller, f.recorder, "")
-	c := must(New(env, Options{AgentImage: "agent"}))
+	c := must(New(env, Options{AgentImage: "agent", Pods: resources.ControllerPods{Namespace: "operators"}}))
 	c.agents.connect = f.members.connect
+	c.census.filled = f.rows.filled
 	env.Start(ctx)
 	synctest.Wait()
 	done := make(chan struct{})
@@ -115,16 +118,20 @@ func (f *fixture) settled(overlay string) {
 	f.Writes()
 }
 
-func (f *fixture) edit(patch string) {
-	must(f.User.Dbwright.OpenGaussV1().OpenGausses(namespace).Patch(f.t.Context(), "demo", types.MergePatchType, must(yaml.YAMLToJSON([]byte(patch))), asUser))
+func (f *fixture) edit(patch string) { f.editOf("demo", patch) }
+
+func (f *fixture) editOf(name, patch string) {
+	must(f.User.Dbwright.OpenGaussV1().OpenGausses(namespace).Patch(f.t.Context(), name, types.MergePatchType, must(yaml.YAMLToJSON([]byte(patch))), asUser))
 }
 
 func (f *fixture) get(name string) *v1.OpenGauss {
 	return must(f.User.Dbwright.OpenGaussV1().OpenGausses(namespace).Get(f.t.Context(), name, metav1.GetOptions{}))
 }
 
-func (f *fixture) delete() {
-	must(0, f.User.Dbwright.OpenGaussV1().OpenGausses(namespace).Delete(f.t.Context(), "demo", metav1.DeleteOptions{}))
+func (f *fixture) delete() { f.deleteOf("demo") }
+
+func (f *fixture) deleteOf(name string) {
+	must(0, f.User.Dbwright.OpenGaussV1().OpenGausses(namespace).Delete(f.t.Context(), name, metav1.DeleteOptions{}))
 }
 
 func (f *fixture) secret(name string) *corev1.Secret {

@@ -24,7 +24,8 @@ func (p *pass) nextStatus() v1.OpenGaussStatus {
 		Selector:            labels.Set(names.RoleLabels(string(api.Standby))).String(),
 		MasterStatefulset:   names.StatefulSet(),
 		ReplicasStatefulset: names.StatefulSet(),
-		ReadyMycat:          "0",
+		ReadyMycat:          strconv.Itoa(p.readyMycat),
+		Routes:              p.routes,
 	}
 	if record.SystemID != "" {
 		next.Database, next.Owner = cmp.Or(next.Database, p.account.Database), cmp.Or(next.Owner, p.account.Owner)
@@ -62,7 +63,7 @@ func (p *pass) nextStatus() v1.OpenGaussStatus {
 	}
 	next.ReadyMaster, next.ReadyReplicas = strconv.Itoa(ready[api.Primary]), strconv.Itoa(ready[api.Standby])
 	p.report.Add(v1.ConditionFailoverReady, p.preparedness())
-	p.report.Conclude(p.health(unready, len(next.Members)))
+	p.report.Conclude(cmp.Or(p.health(unready, len(next.Members)), p.unrouted))
 	return next
 }
 

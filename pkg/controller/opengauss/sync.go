@@ -43,6 +43,7 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 		status.Part{Condition: v1.ConditionCredentialsReady, Sync: p.syncCredentials},
 		status.Part{Condition: v1.ConditionCertificatesReady, Sync: p.syncCertificates},
 	)
+	p.syncPolicy(ctx)
 	if err := p.observe(ctx); err != nil {
 		return 0, err
 	}
@@ -63,6 +64,7 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 		status.Part{Condition: v1.ConditionPodsCurrent, Sync: p.syncPods},
 	)
 	p.reviewOrders(ctx)
+	p.syncMycat(ctx)
 	return p.finish(ctx, p.nextStatus())
 }
 
@@ -91,6 +93,16 @@ type pass struct {
 	connecting bool
 	// claimed is the number of members, from the first, whose claims a pod may be given.
 	claimed int
+	// guarded means that the members have their NetworkPolicy, or need none.
+	guarded bool
+
+	// routes is the next routing of the resource's own Mycat.
+	routes     []v1.Route
+	readyMycat int
+	// unrouted says why a leaf's tables are not all routed to it.
+	unrouted error
+	// upstreams means that the upstream operator runs the resource.
+	upstreams bool
 }
 
 func (c *Controller) newPass(og *v1.OpenGauss) *pass {
@@ -113,9 +125,12 @@ func (p *pass) finish(ctx context.Context, computed v1.OpenGaussStatus) (time.Du
 	next.Status = computed
 	next.Status.ObservedGeneration = next.Generation
 	next.Status.Conditions = p.report.Conditions(p.og.Status.Conditions, next.Generation)
-	next.Status.State = v1.StateReady
-	if p.report.Blocker != nil {
+	switch {
+	case p.upstreams: // Its database may well be serving, and the word for that is not ours.
+	case p.report.Blocker != nil:
 		next.Status.State = v1.StateNotReady
+	default:
+		next.Status.State = v1.StateReady
 	}
 
 	var err error
@@ -125,6 +140,7 @@ func (p *pass) finish(ctx context.Context, computed v1.OpenGaussStatus) (time.Du
 			status.Announce(p.env.Recorder, next, p.og.Status.Conditions, next.Status.Conditions)
 			p.announceMembers(p.og.Status.Members, next.Status.Members)
 			newSpec = p.members != nil && p.invalid == nil && p.og.Status.ObservedGeneration != next.Generation
+			p.announceRoutes(next.Status.Routes, newSpec)
 		}
 	}
 	status.AnnounceSynced(p.env.Recorder, next, p.owner, newSpec)

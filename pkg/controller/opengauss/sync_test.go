@@ -85,10 +85,14 @@ func lifetime(f *fixture, between func()) {
 	}
 }
 
-func TestConvergesWhicheverWriteFails(t *testing.T) {
+func TestConvergesWhicheverWriteFails(t *testing.T) { failEachWrite(t, func(*fixture) {}, lifetime) }
+
+// failEachWrite runs a story once for each of its writes, in which that one fails.
+func failEachWrite(t *testing.T, prepare func(*fixture), story func(f *fixture, between func())) {
 	var writes int
 	scenario(t, func(f *fixture) {
-		lifetime(f, func() {})
+		prepare(f)
+		story(f, func() {})
 		writes = len(f.Writes())
 	})
 	if writes < 20 {
@@ -98,15 +102,17 @@ func TestConvergesWhicheverWriteFails(t *testing.T) {
 		t.Run(fmt.Sprint(n, " is lost"), func(t *testing.T) {
 			t.Parallel()
 			scenario(t, func(f *fixture) {
+				prepare(f)
 				f.FailWrite(n, false)
-				lifetime(f, func() {})
+				story(f, func() {})
 			})
 		})
 		t.Run(fmt.Sprint(n, " lands unanswered and the controller restarts"), func(t *testing.T) {
 			t.Parallel()
 			scenario(t, func(f *fixture) {
+				prepare(f)
 				f.FailWrite(n, true)
-				lifetime(f, func() { synctest.Wait(); f.restart() })
+				story(f, func() { synctest.Wait(); f.restart() })
 			})
 		})
 	}
@@ -151,27 +157,6 @@ func TestRefusedResourcesGetOnlyAStatus(t *testing.T) {
 			})
 		})
 	}
-}
-
-func TestUpstreamsClusterIsLeftAlone(t *testing.T) {
-	scenario(t, func(f *fixture) {
-		f.stop()
-		f.create("demo", "")
-		owner := []metav1.OwnerReference{{UID: f.get("demo").UID}}
-		sets := f.User.Kube.AppsV1().StatefulSets(namespace)
-		must(sets.Create(t.Context(), &appsv1.StatefulSet{ObjectMeta: metav1.ObjectMeta{Name: "demo-masters", OwnerReferences: owner}}, metav1.CreateOptions{}))
-		f.restart()
-		f.elapse()
-		f.expect("demo", v1.ConditionReady, "False ErrResourceExists: StatefulSet demo-masters")
-		f.expectWrites(writeStatus)
-		if events := f.events(); len(events) != 1 || !strings.HasPrefix(events[0], "Warning ErrResourceExists") {
-			t.Errorf("events: %q", events)
-		}
-
-		must(0, sets.Delete(t.Context(), "demo-masters", metav1.DeleteOptions{}))
-		f.settle()
-		f.expect("demo", v1.ConditionReady, "True")
-	})
 }
 
 func TestBadEditLeavesMembersLookedAfter(t *testing.T) {

@@ -17,10 +17,11 @@ func (p *pass) syncWorkload(ctx context.Context) error {
 		_, configErr = p.configMaps.Apply(ctx, p.owner, resources.ConfigMap(p.model, p.volumeSize(), p.serverTrust))
 	}
 	_, budgetErr := p.budgets.Apply(ctx, p.owner, resources.Budget(p.model))
-	return errors.Join(configErr, budgetErr, p.syncStatefulSet(ctx, configErr == nil))
+	return errors.Join(configErr, budgetErr, p.syncStatefulSet(ctx, configErr == nil && p.guarded))
 }
 
-// syncStatefulSet adds no pod that would mount a claim, ConfigMap or Secret that is not known to be ours.
+// syncStatefulSet adds no pod that would mount a claim, ConfigMap or Secret that is not known to be ours,
+// and none that lacks its NetworkPolicy.
 func (p *pass) syncStatefulSet(ctx context.Context, configured bool) error {
 	live, err := p.statefulSets.Owned(ctx, p.owner, p.model.Names.StatefulSet())
 	if err != nil {
@@ -33,7 +34,7 @@ func (p *pass) syncStatefulSet(ctx context.Context, configured bool) error {
 	if live != nil {
 		limit = max(limit, int(*live.Spec.Replicas))
 	} else if limit == 0 {
-		return status.Problemf(status.ReasonWaiting, "the StatefulSet waits for its first claim, ConfigMap and Secret")
+		return status.Problemf(status.ReasonWaiting, "the StatefulSet waits for its first claim, ConfigMap and Secret, and any NetworkPolicy")
 	}
 	p.set, err = p.statefulSets.ApplyOver(ctx, p.owner, live, resources.StatefulSet(p.model, min(p.cluster.Size(), limit), live))
 	return err

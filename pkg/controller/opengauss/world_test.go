@@ -30,15 +30,20 @@ func (f *fixture) playKubernetes() {
 		}
 	}
 	for _, set := range must(sets.List(ctx, metav1.ListOptions{})).Items {
+		rolling := set.Spec.UpdateStrategy.Type == appsv1.RollingUpdateStatefulSetStrategyType
 		for i := range *set.Spec.Replicas {
 			name := fmt.Sprint(set.Name, "-", i)
-			if _, exists := unwanted[name]; !exists && claims["data-"+name] != "" {
+			pod, exists := unwanted[name]
+			switch {
+			case !exists && (claims["data-"+name] != "" || len(set.Spec.VolumeClaimTemplates) == 0):
 				f.startPod(&set, name, claims["data-"+name])
+			case exists && rolling && pod.Labels[appsv1.StatefulSetRevisionLabel] != revisionOf(&set):
+				continue
 			}
 			delete(unwanted, name)
 		}
 		if set.Status.ObservedGeneration != set.Generation {
-			set.Status.ObservedGeneration, set.Status.UpdateRevision = set.Generation, set.Spec.Template.Spec.Containers[0].Image
+			set.Status.ObservedGeneration, set.Status.UpdateRevision = set.Generation, revisionOf(&set)
 			_, _ = sets.Update(ctx, &set, metav1.UpdateOptions{})
 		}
 	}
@@ -47,10 +52,15 @@ func (f *fixture) playKubernetes() {
 	}
 }
 
-// startPod makes a running pod. The image stands for the whole template's revision.
+// revisionOf lets the image and the digest of the files stand for the whole template.
+func revisionOf(set *appsv1.StatefulSet) string {
+	return set.Spec.Template.Spec.Containers[0].Image + set.Spec.Template.Annotations[naming.ConfigAnnotation]
+}
+
+// startPod makes a running pod.
 func (f *fixture) startPod(set *appsv1.StatefulSet, name string, volume types.UID) {
 	template := set.Spec.Template.DeepCopy()
-	template.Labels[appsv1.StatefulSetRevisionLabel] = template.Spec.Containers[0].Image
+	template.Labels[appsv1.StatefulSetRevisionLabel] = revisionOf(set)
 	template.Name, template.Annotations = name, map[string]string{"volume": string(volume)}
 	template.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(set, appsv1.SchemeGroupVersion.WithKind("StatefulSet"))}
 	_, _ = f.User.Kube.CoreV1().Pods(namespace).Create(f.t.Context(), &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: corev1.PodSpec{Subdomain: set.Spec.ServiceName}, Status: corev1.PodStatus{

@@ -1,0 +1,98 @@
+// Package tables looks for rows in a database's tables. Its SQL is that of PostgreSQL 9.2, from which
+// openGauss descends.
+package tables
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/naming"
+)
+
+// listing finds the lasting tables, plain or partitioned, of every schema. The server's own have lower OIDs.
+const listing = `SELECT n.nspname, c.relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+WHERE c.relkind IN ('r', 'p') AND c.relpersistence IN ('p', 'u') AND c.oid >= 16384`
+
+// Primary is the way to a cluster's primary.
+type Primary struct {
+	Dial    func(context.Context) (net.Conn, error)
+	Account api.Account
+	// Trust holds the certificates that verify the server.
+	Trust []byte
+}
+
+// Filled returns the names of the tables that wanted accepts and that hold a row.
+func (p Primary) Filled(ctx context.Context, wanted func(name string) bool) (filled []string, _ error) {
+	conn, err := p.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close(ctx)
+	query := func(sql string) ([][][]byte, error) {
+		results, err := conn.Exec(ctx, sql).ReadAll()
+		if err != nil {
+			return nil, err
+		}
+		return results[0].Rows, nil
+	}
+	if standby, err := query("SELECT 1 WHERE pg_catalog.pg_is_in_recovery()"); err != nil || len(standby) > 0 {
+		return nil, cmp.Or(err, errors.New("the server is no longer the primary"))
+	}
+	all, err := query(listing)
+	if err != nil {
+		return nil, err
+	}
+	for _, table := range all {
+		schema, name := string(table[0]), string(table[1])
+		if !wanted(name) || slices.Contains(filled, name) {
+			continue
+		}
+		rows, err := query("SELECT 1 FROM " + pgx.Identifier{schema, name}.Sanitize() + " LIMIT 1")
+		if err != nil {
+			return nil, fmt.Errorf("reading %s.%s: %w", schema, name, err)
+		}
+		if len(rows) > 0 {
+			filled = append(filled, name)
+		}
+	}
+	return filled, nil
+}
+
+func (p Primary) connect(ctx context.Context) (*pgconn.PgConn, error) {
+	config, err := pgconn.ParseConfig("host=primary sslmode=require")
+	if err != nil {
+		return nil, err
+	}
+	config.User, config.Password, config.Database = p.Account.Owner, p.Account.Password, p.Account.Database
+	config.RuntimeParams = map[string]string{"application_name": naming.Product, "client_encoding": "UTF8"}
+	config.LookupFunc = func(_ context.Context, host string) ([]string, error) { return []string{host}, nil }
+	config.DialFunc = func(ctx context.Context, _, _ string) (net.Conn, error) { return p.Dial(ctx) }
+	// The server is dialled by its address, and a user's certificate may hold any name.
+	config.TLSConfig = &tls.Config{InsecureSkipVerify: true, VerifyConnection: p.verify}
+	conn, err := pgconn.ConnectConfig(ctx, config)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return nil, refusal
+	}
+	return conn, err
+}
+
+// verify keeps the password from whatever else may have been given the pod's address.
+func (p Primary) verify(state tls.ConnectionState) error {
+	options := x509.VerifyOptions{Roots: x509.NewCertPool(), Intermediates: x509.NewCertPool()}
+	options.Roots.AppendCertsFromPEM(p.Trust)
+	for _, cert := range state.PeerCertificates[1:] {
+		options.Intermediates.AddCert(cert)
+	}
+	_, err := state.PeerCertificates[0].Verify(options)
+	return err
+}
