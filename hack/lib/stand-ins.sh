@@ -6,6 +6,8 @@ install_stand_ins() {
 	local gauss=(postgres-15 /usr/local/opengauss/bin/{gaussdb,gs_ctl,gs_initdb,gsql})
 	stand_in opengauss:stand-in opengauss "${gauss[@]}"
 	stand_in opengauss:stand-in-5 opengauss.5 "${gauss[@]}"
+	# The base has the cp that installs the JDBC jar, for which any file will do.
+	stand_in mycat:stand-in mycat postgres-15 /usr/local/bin/java /opt/jdbc/postgresql.jar
 }
 
 # stand_in IMAGE NAME BASE PATH... makes IMAGE from config/images/NAME.json, the files of the layer BASE

@@ -1,0 +1,87 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	h "github.com/dbwright/dbwright/test/harness"
+)
+
+const (
+	mycatSet   = "statefulset/demo-mycat-sts"
+	generation = "{.metadata.generation}"
+)
+
+func TestMycatServesARootAndALeaf(t *testing.T) {
+	ns := parallel(t)
+	ns.Apply(ns.MycatManifest())
+	ns.Change("networkPolicy: {clients: [{ipBlock: {cidr: 192.0.2.0/24}}]}")
+	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
+	equal(t, "readyMycat", ns.AwaitReady().Status.ReadyMycat, "2")
+
+	ns.Write("CREATE TABLE customers (name text)")
+	ns.AwaitMycat("INSERT INTO customers VALUES ('Zoë')", "")
+	ns.AwaitMycat("SELECT concat(name, pg_is_in_recovery()) FROM customers", "Zoët")
+	ns.AwaitMycat(`INSERT INTO "orders" VALUES (1, 'tea')`, "")
+	ns.AwaitMycat("SELECT item FROM ORDERS", "tea")
+	onLeaf, err := h.Query(ns.Secret("sales-credentials", "uri"), "SELECT item FROM orders")
+	h.Check(t, err)
+	equal(t, "the leaf's row", onLeaf, "tea")
+
+	upstream := ns.MycatLogin()
+	upstream.Passwd = "123456"
+	_, err = h.MySQL(upstream, "SELECT 1")
+	contains(t, "the upstream operator's password", strings.ToLower(fmt.Sprint(err)), "access denied")
+
+	before, epoch := len(ns.Writes()), ns.Epoch()
+	ns.Ask("switchover", "demo-1")
+	ns.AwaitWholeAfter(epoch)
+	ns.AwaitMycat("INSERT INTO customers VALUES ('after')", "")
+	ns.AwaitQuery(h.Primary, "SELECT count(*) FROM customers", "2")
+	if writes := ns.Writes()[before:]; slices.ContainsFunc(writes, func(w string) bool { return strings.Contains(w, "mycat") }) {
+		t.Errorf("a switchover caused %q", writes)
+	}
+
+	ns.Change("{networkPolicy: null, opengauss: {mycat: null}}")
+	ns.AwaitConditionOf("sales", v1.ConditionReady, "False RootMissing")
+	h.Eventually(t, func() error {
+		left := strings.Fields(ns.Kubectl("get", "sts,svc,cm,secret,pdb,netpol,pod", "-o", "name"))
+		left = slices.DeleteFunc(left, func(name string) bool {
+			return !strings.Contains(name, "mycat") && !strings.Contains(name, "networkpolicy")
+		})
+		return h.Differs("what is left", strings.Join(left, " "), "")
+	})
+}
+
+func TestTableMovesOnlyWhenEmpty(t *testing.T) {
+	const table = `"R&D's <Straße>"`
+	ns := parallel(t)
+	ns.Apply(strings.NewReplacer(
+		"replicas: 2", "replicas: 1", "worker:\n      replicas: 1", "worker:\n      replicas: 0",
+		"bootstrap:", "bootstrap:\n    database: 'a b/?&+%é,${x}'",
+	).Replace(ns.MycatManifest()))
+	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
+	ns.Write("CREATE TABLE " + table + " AS SELECT text 'root' AS v")
+	_, err := h.Query(ns.Secret("sales-credentials", "uri"), "CREATE TABLE "+table+" AS SELECT text 'leaf' AS v")
+	h.Check(t, err)
+	first := ns.Field(mycatSet, generation)
+
+	ns.Kubectl("patch", "og/sales", "--type=merge", "-p", `{"spec":{"opengauss":{"tables":["orders","r&d's <STRASSE>"]}}}`)
+	ns.AwaitConditionOf("sales", v1.ConditionReady, "False TableHoldsRows")
+	ns.AwaitMycat("SELECT v FROM "+table, "root")
+	equal(t, "Mycat's generation", ns.Field(mycatSet, generation), first)
+
+	ns.Write("TRUNCATE " + table)
+	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
+	ns.AwaitMycat("SELECT v FROM "+table, "leaf")
+	equal(t, "Mycat's generation", first+" "+ns.Field(mycatSet, generation), "1 2")
+
+	ns.Kubectl("delete", "og/sales")
+	ns.AwaitEvent("LeafGone", "sales")
+	ns.AwaitField("configmap/demo-mycat-cm", `{.data.sales\.table}{.data.demo\.table}`, "customers")
+}

@@ -1,0 +1,81 @@
+//go:build e2e
+
+package harness
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"os"
+	"strings"
+
+	"github.com/go-sql-driver/mysql"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+var mycatImage = flag.String("mycat-image", "mycat:stand-in", "the Mycat image to test, with the JDBC jar at /opt/jdbc/postgresql.jar")
+
+// MycatManifest returns the example of the root demo and its leaf sales, with the images under test.
+func (ns *Namespace) MycatManifest() string {
+	ns.t.Helper()
+	example, err := os.ReadFile(Repo("artifacts/examples/mycat.yaml"))
+	Check(ns.t, err)
+	return strings.NewReplacer("postgres:15", *image, "mycat:1.6.7.6", *mycatImage).Replace(string(example))
+}
+
+// AwaitConditionOf is AwaitCondition for a resource of any name.
+func (ns *Namespace) AwaitConditionOf(name, condition, want string) {
+	ns.t.Helper()
+	Eventually(ns.t, func() error {
+		og, err := ns.Dbwright.OpenGaussV1().OpenGausses(ns.Name).Get(ns.t.Context(), name, metav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		c := meta.FindStatusCondition(og.Status.Conditions, condition)
+		if c == nil || c.ObservedGeneration != og.Generation {
+			return fmt.Errorf("%s has no %s for generation %d", name, condition, og.Generation)
+		}
+		return Lacks(condition+" of "+name, fmt.Sprintf("%s %s: %s", c.Status, c.Reason, c.Message), want)
+	})
+}
+
+// MycatLogin returns what demo publishes for the clients of its Mycat.
+func (ns *Namespace) MycatLogin() *mysql.Config {
+	ns.t.Helper()
+	key := func(key string) string { return ns.Secret("demo-mycat-login", key) }
+	config := mysql.NewConfig()
+	config.Net, config.Addr = "tcp", net.JoinHostPort(key("host"), key("port"))
+	config.User, config.Passwd, config.DBName = key("username"), key("password"), key("dbname")
+	return config
+}
+
+// MySQL runs a statement over a new connection, and returns the one value that it gives, if any.
+func MySQL(config *mysql.Config, statement string) (value string, _ error) {
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return "", err
+	}
+	db := sql.OpenDB(connector)
+	defer db.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	if err := db.QueryRowContext(ctx, statement).Scan(&value); !errors.Is(err, sql.ErrNoRows) {
+		return value, err
+	}
+	return "", nil
+}
+
+// AwaitMycat waits until a statement through demo's Mycat returns want.
+func (ns *Namespace) AwaitMycat(statement, want string) {
+	ns.t.Helper()
+	login := ns.MycatLogin()
+	Eventually(ns.t, func() error {
+		got, err := MySQL(login, statement)
+		return cmp.Or(err, Differs(statement, got, want))
+	})
+}
