@@ -43,8 +43,8 @@ bench-failover: ## Measure outages beside Patroni's, in ROUNDS=10; ONLY=NodeLost
 	hack/install-patroni
 	hack/in-test-cluster go test -tags e2e -run '^$$' -bench 'Failover/$(ONLY)' -benchtime $(or $(ROUNDS),10)x -timeout 0 ./test/bench
 
-chaos: ## Check every commit under FAULTS=12 random faults; SEED repeats a choice of them
-	hack/in-test-cluster go test -tags e2e -count=1 -v -run TestChaos -timeout 0 ./test/chaos $(FAULTS:%=-faults %) $(SEED:%=-seed %)
+chaos: ## Check every commit under FAULTS=12 random faults; SEED repeats a choice of them; ARGS=-opengauss
+	hack/in-test-cluster go test -tags e2e -count=1 -v -run TestChaos -timeout 0 ./test/chaos $(FAULTS:%=-faults %) $(SEED:%=-seed %) $(ARGS)
 
 soak: ## Check that DURATION=10m of pgbench on saturated cores causes no failover
 	hack/in-test-cluster go test -tags e2e -count=1 -v -run TestSoak -timeout 0 ./test/chaos $(DURATION:%=-duration %)

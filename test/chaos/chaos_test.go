@@ -19,6 +19,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 0, "chooses the faults, though not how their races end; 0 draws one")
+	gauss  = flag.Bool("opengauss", false, "use the openGauss engine")
 	wanted = flag.Int("faults", 12, "how many faults to make, at least")
 )
 
@@ -52,7 +53,11 @@ func TestChaos(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 0))
 
 	ns := h.NewNamespace(t)
-	ns.Start("durability: Required", h.WithStandbys(2))
+	spec := []string{"durability: Required", h.WithStandbys(2)}
+	if *gauss {
+		spec = append(spec, h.OpenGauss())
+	}
+	ns.Start(spec...)
 	firstEpoch := ns.AwaitWhole().Replication.Epoch
 	c := &chaos{t: t, ns: ns, uri: ns.URI(h.Primary), load: ns.Load(writers), observer: ns.Observe(), began: time.Now(), standbys: 2}
 	t.Cleanup(func() {

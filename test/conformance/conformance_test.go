@@ -52,6 +52,9 @@ func TestEngine(t *testing.T) {
 			return
 		}
 	}
+	// A fence may lose a race and fall back on a restart, but one that always does is broken.
+	restarts := c.a.restarts + c.b.restarts + c.c.restarts
+	expect(t, restarts < 4, "%d of the 5 fences of a streaming standby took a restart", restarts)
 }
 
 func (c *cluster) failToInitialize(t *testing.T) {

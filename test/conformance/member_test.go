@@ -39,6 +39,8 @@ type member struct {
 	admin        postmaster.Socket
 	// switchLog is the function that ends a segment of the log.
 	switchLog string
+	// restarts counts those that a fence has asked for.
+	restarts int
 	// needs are the members that it keeps its log for.
 	needs []api.Need
 }
@@ -177,7 +179,7 @@ func (m *member) fence(t *testing.T) (position api.Position) {
 	eventually(t, func() (err error) {
 		m.settle(t)
 		if position, err = m.Fence(t.Context()); errors.Is(err, engine.ErrRestart) {
-			t.Log(m.config.Member, "needs a restart to be fenced")
+			m.restarts++
 			m.crash()
 			m.start(t)
 		}

@@ -110,27 +110,6 @@ func (ns *Namespace) Apply(manifest string) {
 	Check(ns.t, err)
 }
 
-// Field returns a part of an object, such as Field("pod/demo-0", "{.spec.nodeName}").
-func (ns *Namespace) Field(object, path string) string {
-	ns.t.Helper()
-	return ns.Kubectl("get", object, "--ignore-not-found", "-o", "jsonpath="+path)
-}
-
-// AwaitField waits until Field returns want. An object that does not exist gives "".
-func (ns *Namespace) AwaitField(object, path, want string) {
-	ns.t.Helper()
-	Eventually(ns.t, func() error { return Differs(object+" "+path, ns.Field(object, path), want) })
-}
-
-// AwaitEvent waits for an event of that reason from the controller, which mentions text.
-func (ns *Namespace) AwaitEvent(reason, text string) {
-	ns.t.Helper()
-	Eventually(ns.t, func() error {
-		events := ns.Kubectl("get", "events", "--field-selector", "source=dbwright,reason="+reason, "-o", "jsonpath={.items[*].message}")
-		return Lacks(reason+" events", events, text)
-	})
-}
-
 // Fault runs one of the local cluster's verbs, and returns what undoes it. The test's end does too.
 func Fault(t testing.TB, verb string, args ...string) (undo func()) {
 	t.Helper()

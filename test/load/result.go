@@ -105,6 +105,8 @@ func (r Result) Overlap() error {
 			// On one timeline, a new pod may follow an old one. It must not run beside it.
 			follows := successor.Timeline > old.Timeline ||
 				successor.Timeline == old.Timeline && successor != old && b.lastSent.After(a.firstAcknowledged)
+			// An openGauss that has started cleanly tells no term, so only time can place it.
+			follows = follows && (old.Timeline != 0 || a.firstAcknowledged.Before(b.firstAcknowledged))
 			if follows && a.lastSent.After(b.firstAcknowledged) {
 				return fmt.Errorf("%s acknowledged a commit that was sent %s after %s had acknowledged its first, at %s",
 					old, a.lastSent.Sub(b.firstAcknowledged), successor, b.firstAcknowledged.Format(time.StampMilli))

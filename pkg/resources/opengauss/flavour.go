@@ -37,8 +37,10 @@ var flavours = map[v1.Engine]flavour{
 			{Name: "LANG", Value: "C"},
 			{Name: "PGDATABASE", Value: "postgres"},
 		},
-		// It counts in segments of 16 MB, keeps two checkpoints' worth, and takes at most 2 TB as a cap.
-		settings: func(written, kept int64) string { return fmt.Sprintf(openGaussSettings, written/32, min(kept, 1<<20)) },
+		// It counts in segments of 16 MB, and keeps two checkpoints' worth. The bounds are the server's.
+		settings: func(written, kept int64) string {
+			return fmt.Sprintf(openGaussSettings, written/32, max(written/2, 160), min(kept, 1<<20))
+		},
 		access:   "hostssl all all 0.0.0.0/0 md5\nhostssl all all ::/0 md5\n",
 	},
 }
@@ -71,6 +73,7 @@ log_timezone = 'UTC'
 
 const openGaussSettings = `# WAL fits the volume even while a standby is away. One that falls further behind is cloned again.
 checkpoint_segments = %d
+max_redo_log_size = %dMB
 wal_keep_segments = 2
 max_size_for_xlog_prune = %dMB
 

@@ -21,7 +21,7 @@ const memoryEngine = "enable_numa = false\nmax_mot_global_memory = 128 MB\nmax_m
 
 // render returns the files for a configuration and their stamp. The settings are one flat file in the
 // data directory, as gs_ctl reads no other, and name each setting once, as the server applies every line.
-func (e Engine) render(dir string, config engine.Config) (files []conf.File, stamp string) {
+func (e Engine) render(dir string, config engine.Config, nowhere closedPort) (files []conf.File, stamp string) {
 	files = []conf.File{
 		// The server reads this at each connection, so the certificate and its key must change together.
 		{Path: e.certificate(), Content: config.Files.ServerCert + "\n" + config.Files.ServerKey},
@@ -29,7 +29,7 @@ func (e Engine) render(dir string, config engine.Config) (files []conf.File, sta
 		{Path: filepath.Join(dir, api.AccessFile), Content: access(config)},
 	}
 	// The ConfigMap may override sizing, but not safety.
-	settings := conf.Merge(conf.Format(e.sizing()...), config.Files.Settings, conf.Format(e.required(config)...), conf.Format(e.links(config)...))
+	settings := conf.Merge(conf.Format(e.sizing()...), config.Files.Settings, conf.Format(e.required(config)...), conf.Format(e.links(config, nowhere)...))
 	return conf.Stamp(files, conf.File{Path: filepath.Join(dir, api.SettingsFile), Content: settings})
 }
 
@@ -90,6 +90,7 @@ func (e Engine) required(config engine.Config) []conf.Setting {
 		{"logging_collector", "off"},
 		{"log_destination", "stderr"},
 		{"log_line_prefix", logPrefix},
+		{"log_hostname", "off"},
 		{"log_min_messages", "warning"},
 		{"lc_messages", "C"},
 		{"track_activities", "on"},

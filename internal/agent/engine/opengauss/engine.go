@@ -91,7 +91,7 @@ func (e Engine) Rewind(ctx context.Context, dir string, config engine.Config, co
 
 // build copies from the one peer that the configuration lists, and starts no server.
 func (e Engine) build(ctx context.Context, dir string, config engine.Config, mode string) error {
-	files, _ := e.render(dir, config)
+	files, _ := e.render(dir, config, firstClosedPort)
 	// gs_ctl would stop whatever process an old lock file names.
 	if err := errors.Join(conf.Write(files...), remove(dir, "postmaster.pid", "gs_build.pid")); err != nil {
 		return err
@@ -111,7 +111,7 @@ func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
 		return nil, err
 	}
 	// A promotion that was cut short leaves these, and a build copies them. The term is then the log's own.
-	if err := remove(dir, "failover", "term_file", "disable_conn_file"); err != nil {
+	if err := remove(dir, failoverFile, termFile, "disable_conn_file"); err != nil {
 		return nil, err
 	}
 	s, err := e.launch(dir, config, "-M", string(config.Role))
@@ -123,7 +123,7 @@ func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
 }
 
 func (e Engine) launch(dir string, config engine.Config, args ...string) (s *server, err error) {
-	s = &server{engine: e, dir: dir, role: config.Role}
+	s = &server{engine: e, dir: dir, role: config.Role, nowhere: firstClosedPort}
 	s.adopt(config)
 	if err := conf.Write(s.files...); err != nil {
 		return nil, err

@@ -3,29 +3,34 @@ package opengauss
 import (
 	"cmp"
 	"context"
-	"errors"
+	"encoding/binary"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
-	"strconv"
-	"sync"
+	"syscall"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
+	"github.com/dbwright/dbwright/internal/agent/engine/conf"
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
 const (
-	// readersGrace is how long a fence lets queries hold replay up. The lite edition takes a second to
-	// look for more log even when none does.
-	readersGrace = 1500 * time.Millisecond
+	// fenceGrace is how long a fence waits for a stream to end, or for queries to let replay go on. The lite
+	// edition takes a second to look for more log even when nothing is in the way.
+	fenceGrace = 1500 * time.Millisecond
 	// fencePatience is how long replay may stand still, without ending, before the server is restarted.
 	fencePatience = 5 * time.Second
-	promotionPoll = 5 * time.Millisecond
+	promotionPoll = 2 * time.Millisecond
+	// askAgain is how often gs_ctl repeats its request for a promotion.
+	askAgain      = time.Second
 	statementPoll = 100 * time.Millisecond
+
+	failoverFile, termFile = "failover", "term_file"
 )
 
 // Fence waits until the server has dialled the link that leads nowhere, which it does only once the last
@@ -36,7 +41,7 @@ func (s *server) Fence(ctx context.Context) (none api.Position, _ error) {
 	if err != nil {
 		return none, err
 	}
-	s.attached = s.attached && !s.log.dialledNowhere()
+	s.attached = s.attached && s.log.dialled.Load() != int32(s.nowhere)
 	var finished string
 	if err := conn.QueryRow(ctx, "SELECT redo_finished FROM read_disable_conn_file()").Scan(&finished); err != nil {
 		return none, err
@@ -45,17 +50,27 @@ func (s *server) Fence(ctx context.Context) (none api.Position, _ error) {
 	if err != nil || !s.attached && finished == "true" {
 		return position, err
 	}
+	return none, s.hurry(ctx, conn, position.LSN)
+}
 
-	if position.LSN != s.replayed || s.fencing.IsZero() {
-		s.replayed, s.fencing = position.LSN, time.Now()
+// hurry removes what holds a fence up.
+func (s *server) hurry(ctx context.Context, conn *pgx.Conn, replayed api.LSN) error {
+	if replayed != s.replayed {
+		s.replayed, s.moved = replayed, time.Now()
 	}
-	switch still := time.Since(s.fencing); {
-	case still > fencePatience && s.attached: // As when it has given its primary up, and dials no more.
-		return none, engine.ErrRestart
-	case still > readersGrace:
-		return none, endSessions(ctx, conn)
+	var receivers int
+	if err := conn.QueryRow(ctx, "SELECT count(*) FROM pg_stat_get_wal_receiver()").Scan(&receivers); err != nil {
+		return err
 	}
-	return none, nil
+	switch still := time.Since(s.moved); {
+	case receivers > 0 && time.Since(s.detached) > fenceGrace: // It was started on the old link just after the reload.
+		return engine.ErrRestart
+	case s.attached && still > fencePatience: // As when it has given its primary up, and dials no more.
+		return engine.ErrRestart
+	case still > fenceGrace:
+		return endSessions(ctx, conn)
+	}
+	return nil
 }
 
 func (s *server) Promote(ctx context.Context, epoch int64) error {
@@ -80,26 +95,24 @@ func (s *server) Promote(ctx context.Context, epoch int64) error {
 	return writeRecord(ctx, conn)
 }
 
-// failOver watches the server itself, since gs_ctl looks only once a second. The tool has gone when it
-// returns, so it cannot promote a later server.
+// failOver sends the files and the signal of "gs_ctl failover -T". The tool itself would log in over TCP,
+// where the superuser is not trusted, and look only once a second.
 func (s *server) failOver(ctx context.Context, conn *pgx.Conn, term int64) error {
-	var tool sync.WaitGroup
-	defer tool.Wait()
-	waiting, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	tool.Go(func() {
-		err := run(waiting, "gs_ctl", "failover", "-D", s.dir, "-T", strconv.FormatInt(term, 10), "-t", "3600")
-		cancel(cmp.Or(err, errors.New("gs_ctl ended, but the server is no primary")))
-	})
-	for {
-		ended := context.Cause(waiting)
+	request := []conf.File{
+		{Path: filepath.Join(s.dir, termFile), Content: string(binary.NativeEndian.AppendUint32(nil, uint32(term)))},
+		{Path: filepath.Join(s.dir, failoverFile)},
+	}
+	for asked := (time.Time{}); ; time.Sleep(promotionPoll) {
 		if ha, err := readHA(ctx, conn); err != nil || ha.role == "Primary" {
 			return err
 		}
-		if ended != nil {
-			return ended
+		if time.Since(asked) > askAgain {
+			if err := conf.Write(request...); err != nil {
+				return err
+			}
+			asked = time.Now()
+			s.Signal(syscall.SIGUSR1)
 		}
-		time.Sleep(promotionPoll)
 	}
 }
 

@@ -1,6 +1,7 @@
 package opengauss
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -10,17 +11,20 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
-// logPrefix ends at %q for the server's own threads, which sets their lines apart from sessions'.
-const logPrefix = "%m [%p] %q[client %h] "
+// logPrefix gives a session's address, or ownHost for the server's own threads. %q does not tell them apart.
+const (
+	logPrefix = "%m [%p] [client %h] "
+	ownHost   = "localhost"
+)
 
 var (
 	// serverLine matches a line with or without the prefix, which is missing until the settings are read.
 	// The server adds a query id and a module after it.
-	serverLine = regexp.MustCompile(`^(?:\d{4}-\S+ \S+ \S+ \[\d+\] (\[client \S*\] )?)? *(?:\d+ )?(?:\[\w+\] )?([A-Z]+): +(.*)`)
+	serverLine = regexp.MustCompile(`^(?:\d{4}-\S+ \S+ \S+ \[\d+\] \[client (\S*)\] )? *(?:\d+ )?(?:\[\w+\] )?([A-Z]+): +(.*)`)
 	// toolLine matches a line of gs_ctl, which gives no severity.
 	toolLine = regexp.MustCompile(`^\[[^]]*\]\[\d+\]\[[^]]*\]\[gs_\w+\]: *(.*)`)
 
-	nowhere  = regexp.MustCompile(`^wal receiver try to connect to host=\S+ port=` + strconv.Itoa(closedPort) + ` `)
+	dial     = regexp.MustCompile(`^wal receiver try to connect to host=\S+ port=(\d+) `)
 	trouble  = regexp.MustCompile(`(?i)fail|could not|can ?not|error|fatal|invalid|no space`)
 	threadID = regexp.MustCompile(` \(ThreadId \d+\)`)
 )
@@ -28,7 +32,8 @@ var (
 // serverLog reads the server's output.
 type serverLog struct {
 	postmaster.Journal
-	detached atomic.Bool
+	// dialled is the port to which the latest receiver was sent.
+	dialled atomic.Int32
 	// cause is the last refusal of a setting, which the error that follows it does not repeat.
 	cause string
 }
@@ -38,14 +43,16 @@ func (l *serverLog) Add(line string) {
 		l.Note("FATAL", line, true)
 	}
 	match := serverLine.FindStringSubmatch(line)
-	if match == nil || line[0] == '\t' || match[1] != "" && match[2] != "PANIC" { // A session's error ends only that session.
+	// A session's error ends only that session.
+	if match == nil || line[0] == '\t' || cmp.Or(match[1], ownHost) != ownHost && match[2] != "PANIC" {
 		l.Note("", "", false)
 		return
 	}
 	level, message := match[2], threadID.ReplaceAllString(match[3], "")
-	switch {
-	case nowhere.MatchString(message):
-		l.detached.Store(true)
+	switch port := dial.FindStringSubmatch(message); {
+	case port != nil:
+		number, _ := strconv.ParseInt(port[1], 10, 32)
+		l.dialled.Store(int32(number))
 	case level == "LOG" && (strings.Contains(message, "configuration parameter") || strings.Contains(message, "for parameter")):
 		l.cause = message
 	case strings.HasPrefix(message, "configuration file") && l.cause != "":
@@ -55,11 +62,6 @@ func (l *serverLog) Add(line string) {
 	crash := level == "LOG" && strings.Contains(message, " exited with exit code ")
 	l.Note(level, level+":  "+message, level == "ERROR" || level == "FATAL" || level == "PANIC" || crash && l.Complaint() == "")
 }
-
-// dialledNowhere reports whether a receiver has been started on the link that leads nowhere, since forgetDial.
-func (l *serverLog) dialledNowhere() bool { return l.detached.Load() }
-
-func (l *serverLog) forgetDial() { l.detached.Store(false) }
 
 // toolLog keeps the first sign of trouble in a tool's output, since its last line says only that it failed.
 type toolLog struct {

@@ -55,7 +55,7 @@ func TestEachPeerKeepsItsLinkAndTheFirstIsNeverEmpty(t *testing.T) {
 				peers[i] = ""
 			}
 		}
-		links, all := member.links(engine.Config{Peers: peers}), member.links(engine.Config{Peers: everyone})
+		links, all := member.links(engine.Config{Peers: peers}, 1), member.links(engine.Config{Peers: everyone}, 1)
 		for i, peer := range everyone {
 			number := slices.IndexFunc(all, func(s conf.Setting) bool { return s.Value() == member.link(peer, api.ReplicationPort) })
 			if listed := links[number] == all[number]; listed != (i < len(peers) && peers[i] != "") || links[0].Value() == "" {
@@ -105,7 +105,7 @@ func TestNames(t *testing.T) {
 
 func TestLog(t *testing.T) {
 	const (
-		own     = "2026-01-02 03:04:05.678 UTC [140301]  0 [BACKEND] "
+		own     = "2026-01-02 03:04:05.678 UTC [140301] [client localhost]  0 [BACKEND] "
 		session = "2026-01-02 03:04:05.678 UTC [140302] [client 10.0.0.1]  0 [BACKEND] "
 		tool    = "[2026-01-02 03:04:05.678][42][][gs_ctl]: "
 		dialled = "LOG:  wal receiver try to connect to host=10.0.0.9 port=1 localhost=10.0.0.9 localport=5433 index 1 ."
@@ -137,10 +137,22 @@ func TestLog(t *testing.T) {
 			}
 		})
 	}
-	for line, want := range map[string]bool{own + dialled: true, session + dialled: false, "\t" + own + dialled: false, own + strings.Replace(dialled, "port=1 ", "port=15433 ", 1): false} {
+	for line, want := range map[string]int32{own + dialled: 1, session + dialled: 0, "\t" + own + dialled: 0, own + strings.Replace(dialled, "port=1 ", "port=5433 ", 1): 5433} {
 		var log serverLog
-		if log.Add(line); log.dialledNowhere() != want {
-			t.Errorf("%q ends a fence: %v", line, !want)
+		if log.Add(line); log.dialled.Load() != want {
+			t.Errorf("%q was taken for a call to port %d", line, log.dialled.Load())
+		}
+	}
+}
+
+func TestEachFenceHasAPortOfItsOwn(t *testing.T) {
+	s := &server{engine: member, role: api.Standby, nowhere: firstClosedPort}
+	for range 3 * lastClosedPort {
+		last := s.nowhere
+		s.adopt(engine.Config{Role: api.Standby, Upstream: "10.0.0.1"})
+		s.adopt(engine.Config{Role: api.Standby})
+		if changed := s.adopt(engine.Config{Role: api.Standby}); changed || s.nowhere == last || s.nowhere > lastClosedPort {
+			t.Fatalf("port %d followed port %d", s.nowhere, last)
 		}
 	}
 }

@@ -12,12 +12,16 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
-const (
-	// maxLinks is the number of replconninfo settings.
-	maxLinks = 8
-	// closedPort is one on which nothing in the pod listens.
-	closedPort = 1
-)
+// maxLinks is the number of replconninfo settings.
+const maxLinks = 8
+
+// closedPort is one on which nothing in the pod listens. Each fence takes the next, so that the server's
+// log shows when it has taken up that very fence.
+type closedPort int32
+
+const firstClosedPort, lastClosedPort closedPort = 1, 6
+
+func (p closedPort) next() closedPort { return p%lastClosedPort + 1 }
 
 // links returns the server's list of peers. A standby follows whichever of them is a primary, so it is
 // given its upstream alone.
@@ -25,13 +29,13 @@ const (
 // The first link is never empty, and leads nowhere unless it is needed. With no link a primary turns into
 // a lone server whose commits wait for nobody, and a standby dials its last peer again. A link without a
 // standby also keeps the cap on retained WAL in force.
-func (e Engine) links(config engine.Config) []conf.Setting {
+func (e Engine) links(config engine.Config, nowhere closedPort) []conf.Setting {
 	links := make([]conf.Setting, maxLinks)
 	set := func(i int, value string) { links[i] = conf.Setting{fmt.Sprint("replconninfo", i+1), value} }
 	for i := range links {
 		set(i, "")
 	}
-	set(0, e.link(e.Address, closedPort))
+	set(0, e.link(e.Address, int(nowhere)))
 	if config.Upstream != "" {
 		set(0, e.link(config.Upstream, api.ReplicationPort))
 	}

@@ -41,11 +41,13 @@ type server struct {
 	// admitted are the peers of the last configuration that was seen in force.
 	admitted []string
 
+	// nowhere is the port of the link that leads nowhere.
+	nowhere closedPort
 	// attached means that a receiver may still be using an upstream that the server once had.
 	attached bool
-	// fencing is when the present fence began, or last saw replay move, and replayed how far it had come.
-	fencing  time.Time
-	replayed api.LSN
+	// detached is when it was last told to leave one, and moved when replay was since seen to reach replayed.
+	detached, moved time.Time
+	replayed        api.LSN
 }
 
 // adopt makes a configuration the one to use, and reports whether it is a new one.
@@ -56,16 +58,16 @@ func (s *server) adopt(config engine.Config) (changed bool) {
 		config.Peers = nil // Until it is promoted, it would try to follow them.
 	}
 	if config.Upstream != "" {
-		s.attached, s.fencing = true, time.Time{}
+		s.attached = true
 	} else if s.config.Upstream != "" {
-		s.log.forgetDial()
+		s.nowhere, s.detached, s.moved = s.nowhere.next(), time.Now(), time.Now()
 	}
 	if standbyNames(config) == "" {
 		s.gated.Store(false)
 	}
 	last := s.stamp
 	s.config = config
-	s.files, s.stamp = s.engine.render(s.dir, config)
+	s.files, s.stamp = s.engine.render(s.dir, config, s.nowhere)
 	return s.stamp != last
 }
 
@@ -169,4 +171,10 @@ func (s *server) RetainWAL(ctx context.Context, needs []api.Need) ([]api.Need, e
 }
 
 // Stop waits for a frozen standby until wal_sender_timeout. Version 5 cannot end one stream without all.
-func (s *server) Stop(ctx context.Context, _ string) { _ = s.Shutdown(ctx) }
+func (s *server) Stop(ctx context.Context, _ string) {
+	// A shutdown ends a pooled session's wait for the quorum with success, just before it closes the socket.
+	if conn, err := s.Session(ctx); err == nil {
+		_ = endSessions(ctx, conn)
+	}
+	_ = s.Shutdown(ctx)
+}

@@ -60,8 +60,11 @@ func Launch(socket Socket, log Log, program, dir string, args ...string) (*Serve
 	return s, err
 }
 
+// Signal signals the server, if it still runs.
+func (s *Server) Signal(signal syscall.Signal) { s.process.Signal(signal) }
+
 // Reload has the server read its files again. A signal also reaches one that accepts no session.
-func (s *Server) Reload() { s.process.Signal(syscall.SIGHUP) }
+func (s *Server) Reload() { s.Signal(syscall.SIGHUP) }
 
 // Shutdown stops the server, cleanly until ctx ends and abruptly then. It returns nil after a clean stop.
 func (s *Server) Shutdown(ctx context.Context) error {

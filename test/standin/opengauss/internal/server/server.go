@@ -196,9 +196,8 @@ func (s *server) say(c *session, level, message string) {
 		"%m": now.Format("2006-01-02 15:04:05.000 MST"), "%t": now.Format("2006-01-02 15:04:05 MST"),
 		"%p": strconv.Itoa(140_000_000_000_000 + os.Getpid()), "%S": "0", "%%": "%",
 	}
-	if c == nil {
-		prefix, _, _ = strings.Cut(prefix, "%q")
-	} else {
+	// Every thread has a port, if only a made-up one, so %q ends no line's prefix.
+	if escapes["%h"] = "localhost"; c != nil {
 		escapes["%u"], escapes["%d"], escapes["%h"], escapes["%a"] = c.user, c.database, c.host(), c.own["application_name"]
 	}
 	prefix = prefixEscape.ReplaceAllStringFunc(prefix, func(escape string) string { return escapes[escape] })
