@@ -2476,8 +2476,8 @@ spec:
                         type: object
                       statementTimeout:
                         description: |-
-                          StatementTimeout is how long Mycat waits for a server's answer. It bounds the longest statement,
-                          and also how long one hangs on a node that has been lost. The default is 30s.
+                          StatementTimeout is how long Mycat waits for a server's answer. It bounds the longest statement.
+                          One that was sent to a lost node hangs for up to twice as long. The default is 30s.
                         maxLength: 32
                         type: string
                         x-kubernetes-validations:

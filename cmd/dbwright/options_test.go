@@ -49,11 +49,22 @@ func TestVersion(t *testing.T) {
 
 func TestValidate(t *testing.T) {
 	for want, o := range map[string]options{
-		"--workers":    {podAccess: accessAuto},
-		"--pod-access": {workers: 1, podAccess: "exec"},
+		"--workers":       {podAccess: accessAuto},
+		"--pod-access":    {workers: 1, podAccess: "exec"},
+		"--pod-labels":    {podLabels: "app"},
+		"--pod-namespace": {podNamespace: "Not Valid"},
 	} {
 		if err := o.validate(); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestOwnPodsOutsideACluster(t *testing.T) {
+	t.Setenv("KUBERNETES_SERVICE_HOST", "")
+	for flag, want := range map[string]string{"": "{dbwright-system a=b,c=d}", "operators": "{operators a=b,c=d}"} {
+		if got := fmt.Sprint(options{podNamespace: flag, podLabels: "a=b,c=d"}.ownPods("home")); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

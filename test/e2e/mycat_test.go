@@ -84,4 +84,13 @@ func TestTableMovesOnlyWhenEmpty(t *testing.T) {
 	ns.Kubectl("delete", "og/sales")
 	ns.AwaitEvent("LeafGone", "sales")
 	ns.AwaitField("configmap/demo-mycat-cm", `{.data.sales\.table}{.data.demo\.table}`, "customers")
+
+	// Without the JDBC jar Mycat takes logins, and nothing else.
+	ns.Change("opengauss: {mycat: {driver: null}}")
+	h.Eventually(t, func() error {
+		log, _ := ns.Try("", "logs", "demo-mycat-sts-0", "-c", "probe")
+		return h.Lacks("the probe's log", log, "Invalid DataSource")
+	})
+	ns.AwaitCondition(v1.ConditionMycatReady, "False Waiting: demo-mycat-sts-0: no statement goes through it")
+	equal(t, "readyMycat", ns.AwaitReady().Status.ReadyMycat, "0")
 }

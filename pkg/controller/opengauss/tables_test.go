@@ -118,8 +118,10 @@ func TestTableMovesOnceItIsEmpty(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.family()
 		f.rows.fill("demo", "customers")
+		f.stop()
 		f.edit(listing(""))
 		f.editOf("sales", listing("orders, customers, refunds"))
+		f.restart()
 		f.settle()
 		f.expect("sales", v1.ConditionReady, "False TableHoldsRows")
 		f.expect("demo", v1.ConditionReady, "True")

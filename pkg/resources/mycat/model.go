@@ -19,7 +19,7 @@ import (
 )
 
 // minMemory leaves Java room for its own code and stacks beside the heap and the buffers.
-const minMemory = 384 << 20
+const minMemory = 512 << 20
 
 // Model is spec.opengauss.mycat with its defaults filled in and its text parsed.
 type Model struct {

@@ -174,6 +174,6 @@ func toolContainer(m Model, name, variable, key string) corev1.Container {
 
 // toolResources are complete, so that they satisfy any quota and keep the pod's QoS class.
 func toolResources() corev1.ResourceRequirements {
-	amounts := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("50m"), corev1.ResourceMemory: resource.MustParse("64Mi")}
+	amounts := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("64Mi")}
 	return corev1.ResourceRequirements{Requests: amounts, Limits: amounts}
 }

@@ -25,8 +25,8 @@ type Mycat struct {
 	// +optional
 	Driver Driver `json:"driver,omitzero"`
 
-	// StatementTimeout is how long Mycat waits for a server's answer. It bounds the longest statement,
-	// and also how long one hangs on a node that has been lost. The default is 30s.
+	// StatementTimeout is how long Mycat waits for a server's answer. It bounds the longest statement.
+	// One that was sent to a lost node hangs for up to twice as long. The default is 30s.
 	// +optional
 	StatementTimeout common.Timeout `json:"statementTimeout,omitempty"`
 
