@@ -5,10 +5,14 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/dbwright/dbwright/test/standin/opengauss/internal/settings"
 	"github.com/dbwright/dbwright/test/standin/opengauss/internal/store"
 )
+
+// flushTime stands for a slow disk. Without it a writer takes a core, and soon more memory than there is.
+const flushTime = 20 * time.Millisecond
 
 func (s *server) write(kind store.Kind, changes store.Catalog) store.LSN {
 	s.must(s.log.Append(s.log.Next(kind, s.term, changes)))
@@ -20,6 +24,7 @@ func (c *session) commit() error {
 	if c.changes.Empty() && !c.hasXID {
 		return nil
 	}
+	c.await(flushTime, func() bool { return false })
 	end := c.write(store.Commit, c.changes)
 	c.changes, c.hasXID = store.Catalog{}, false
 	return c.awaitQuorum(end, false)
