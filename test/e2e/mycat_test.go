@@ -94,3 +94,16 @@ func TestTableMovesOnlyWhenEmpty(t *testing.T) {
 	ns.AwaitCondition(v1.ConditionMycatReady, "False Waiting: demo-mycat-sts-0: no statement goes through it")
 	equal(t, "readyMycat", ns.AwaitReady().Status.ReadyMycat, "0")
 }
+
+func TestOpenGaussBehindMycat(t *testing.T) {
+	ns := parallel(t)
+	ns.Apply(h.OnOpenGauss(strings.NewReplacer("replicas: 2", "replicas: 1", "memory: 512Mi", "memory: 2Gi").Replace(ns.MycatManifest())))
+	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
+	ns.AwaitMycat("INSERT INTO orders VALUES (1, 'tea')", "")
+	ns.AwaitMycat("SELECT item FROM orders", "tea")
+	ns.Write(createRow)
+	ns.AwaitMycat(selectRow, "kept")
+
+	ns.Kubectl("patch", "og/sales", "--type=merge", "-p", `{"spec":{"opengauss":{"tables":["orders","t"]}}}`)
+	ns.AwaitConditionOf("sales", v1.ConditionRoutingReady, "False TableHoldsRows")
+}

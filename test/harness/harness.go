@@ -83,7 +83,7 @@ func (ns *Namespace) describe() {
 		{"get", "og", "-o", "jsonpath={.items[*].status}"},
 		{"get", "pods,pvc", "-o", "wide"},
 		{"get", "events", "--field-selector=type=Warning"},
-		{"logs", "-l", "dbwright.io/opengauss", "-c", "database", "--prefix", "--tail=15"},
+		{"logs", "-l", "dbwright.io/opengauss", "--all-containers", "--ignore-errors", "--prefix", "--tail=15"},
 	} {
 		out, err := ns.Try("", args...)
 		ns.t.Logf("kubectl %s\n%s\n%v", strings.Join(args, " "), out, err)

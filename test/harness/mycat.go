@@ -28,6 +28,11 @@ func (ns *Namespace) MycatManifest() string {
 	return strings.NewReplacer("postgres:15", *image, "mycat:1.6.7.6", *mycatImage).Replace(string(example))
 }
 
+// OnOpenGauss returns a manifest with the default engine in place of PostgreSQL.
+func OnOpenGauss(manifest string) string {
+	return strings.NewReplacer("  engine: PostgreSQL\n", "", *image, *gaussImage).Replace(manifest)
+}
+
 // AwaitConditionOf is AwaitCondition for a resource of any name.
 func (ns *Namespace) AwaitConditionOf(name, condition, want string) {
 	ns.t.Helper()

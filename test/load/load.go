@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	createTable = "CREATE TABLE IF NOT EXISTS load (id bigint PRIMARY KEY)"
+	createTable    = "CREATE TABLE IF NOT EXISTS load (id bigint PRIMARY KEY)"
 	insert         = "INSERT INTO load VALUES (%d) RETURNING host(inet_server_addr()), %s"
 	undefinedTable = "42P01"
 )

@@ -3,6 +3,8 @@ package api
 // The ports of a member's pod.
 const (
 	SQLPort = 5432
+	// ReplicationPort is where openGauss members replicate. PostgreSQL does so over SQLPort.
+	ReplicationPort = SQLPort + 1
 	// ControlPort serves orders and reports to the controller, and heartbeats to members.
 	ControlPort = 7432
 	// ProbePort serves the kubelet, which has no client certificate.

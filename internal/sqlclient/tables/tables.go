@@ -12,7 +12,6 @@ import (
 	"net"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
@@ -20,8 +19,8 @@ import (
 )
 
 // listing finds the lasting tables, plain or partitioned, of every schema. The server's own have lower OIDs.
-const listing = `SELECT n.nspname, c.relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-WHERE c.relkind IN ('r', 'p') AND c.relpersistence IN ('p', 'u') AND c.oid >= 16384`
+const listing = `SELECT oid::regclass, relname FROM pg_catalog.pg_class
+WHERE relkind IN ('r', 'p') AND relpersistence IN ('p', 'u') AND oid >= 16384`
 
 // Primary is the way to a cluster's primary.
 type Primary struct {
@@ -53,13 +52,13 @@ func (p Primary) Filled(ctx context.Context, wanted func(name string) bool) (fil
 		return nil, err
 	}
 	for _, table := range all {
-		schema, name := string(table[0]), string(table[1])
+		quoted, name := string(table[0]), string(table[1]) // The server has quoted the first.
 		if !wanted(name) || slices.Contains(filled, name) {
 			continue
 		}
-		rows, err := query("SELECT 1 FROM " + pgx.Identifier{schema, name}.Sanitize() + " LIMIT 1")
+		rows, err := query("SELECT 1 FROM " + quoted + " LIMIT 1")
 		if err != nil {
-			return nil, fmt.Errorf("reading %s.%s: %w", schema, name, err)
+			return nil, fmt.Errorf("reading %s: %w", quoted, err)
 		}
 		if len(rows) > 0 {
 			filled = append(filled, name)

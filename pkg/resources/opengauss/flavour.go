@@ -41,7 +41,7 @@ var flavours = map[v1.Engine]flavour{
 		settings: func(written, kept int64) string {
 			return fmt.Sprintf(openGaussSettings, written/32, max(written/2, 160), min(kept, 1<<20))
 		},
-		access:   "hostssl all all 0.0.0.0/0 md5\nhostssl all all ::/0 md5\n",
+		access: "hostssl all all 0.0.0.0/0 md5\nhostssl all all ::/0 md5\n",
 	},
 }
 

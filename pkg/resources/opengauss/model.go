@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/dbwright/dbwright/internal/naming"
 	"github.com/dbwright/dbwright/pkg/apis/common"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	"github.com/dbwright/dbwright/pkg/resources/workload"
 )
 
 // Model is a spec with its defaults filled in and its text parsed.
@@ -57,22 +57,19 @@ func FromResource(og *v1.OpenGauss, agentImage string) (Model, field.ErrorList) 
 		StorageClass:    spec.StorageClassName,
 		ServiceMetadata: spec.Service.Metadata,
 
-		Engine:        resolve(&errs, path.Child("engine"), spec.Engine, v1.Engine.Resolve),
-		ReclaimPolicy: resolve(&errs, path.Child("reclaimPolicy"), spec.ReclaimPolicy, v1.ReclaimPolicy.Resolve),
-		PullPolicy:    resolve(&errs, path.Child("imagePullPolicy"), spec.ImagePullPolicy, common.PullPolicy.Resolve),
-		ServiceType:   resolve(&errs, path.Child("service", "type"), spec.Service.Type, common.ServiceType.Resolve),
-		Storage:       resolve(&errs, path.Child("resources", "requests", "storage"), spec.Resources.Requests.Storage, volumeSize),
-		SharedMemory:  resolve(&errs, path.Child("sharedMemory"), spec.SharedMemory, common.Bytes.Quantity),
-		Durability: resolve(&errs, path.Child("durability"), spec.Durability,
+		Engine:        workload.Resolve(&errs, path.Child("engine"), spec.Engine, v1.Engine.Resolve),
+		ReclaimPolicy: workload.Resolve(&errs, path.Child("reclaimPolicy"), spec.ReclaimPolicy, v1.ReclaimPolicy.Resolve),
+		PullPolicy:    workload.Resolve(&errs, path.Child("imagePullPolicy"), spec.ImagePullPolicy, common.PullPolicy.Resolve),
+		ServiceType:   workload.Resolve(&errs, path.Child("service", "type"), spec.Service.Type, common.ServiceType.Resolve),
+		Storage:       workload.Resolve(&errs, path.Child("resources", "requests", "storage"), spec.Resources.Requests.Storage, volumeSize),
+		SharedMemory:  workload.Resolve(&errs, path.Child("sharedMemory"), spec.SharedMemory, common.Bytes.Quantity),
+		Durability: workload.Resolve(&errs, path.Child("durability"), spec.Durability,
 			func(d v1.Durability) (v1.Durability, error) { return d.Resolve(standbys) }),
-		Resources: corev1.ResourceRequirements{
-			Requests: compute(&errs, path.Child("resources", "requests"), spec.Resources.Requests.Compute),
-			Limits:   compute(&errs, path.Child("resources", "limits"), spec.Resources.EffectiveLimits()),
-		},
+		Resources: workload.Requirements(&errs, path.Child("resources"), spec.Resources.Requests.Compute, spec.Resources.EffectiveLimits()),
 	}
 	// Members are looked after under an invalid spec too, so these two are never zero.
-	m.FailoverTimeout = cmp.Or(resolve(&errs, path.Child("failover", "timeout"), spec.Failover.Timeout, common.Timeout.Duration), v1.DefaultFailoverTimeout)
-	m.DiskTimeout = cmp.Or(resolve(&errs, path.Child("failover", "diskTimeout"), spec.Failover.DiskTimeout, common.Timeout.Duration), v1.DefaultDiskTimeout)
+	m.FailoverTimeout = cmp.Or(workload.Resolve(&errs, path.Child("failover", "timeout"), spec.Failover.Timeout, common.Timeout.Duration), v1.DefaultFailoverTimeout)
+	m.DiskTimeout = cmp.Or(workload.Resolve(&errs, path.Child("failover", "diskTimeout"), spec.Failover.DiskTimeout, common.Timeout.Duration), v1.DefaultDiskTimeout)
 	if m.SharedMemory.IsZero() {
 		m.SharedMemory = *resource.NewQuantity(max(m.Memory()/2, 256<<20), resource.BinarySI)
 	}
@@ -88,12 +85,6 @@ func FromResource(og *v1.OpenGauss, agentImage string) (Model, field.ErrorList) 
 	if int64(m.Standbys) != standbys {
 		errs = append(errs, field.Invalid(path.Child("opengauss", "worker", "replicas"), standbys, validation.InclusiveRangeError(0, v1.MaxStandbys)))
 	}
-	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-		request := m.Resources.Requests[name]
-		if limit, limited := m.Resources.Limits[name]; limited && request.Cmp(limit) > 0 {
-			errs = append(errs, field.Invalid(path.Child("resources", "requests", string(name)), request.String(), "must not exceed its limit of "+limit.String()))
-		}
-	}
 	return m, errs
 }
 
@@ -102,28 +93,10 @@ func (m Model) Memory() int64 {
 	return cmp.Or(m.Resources.Limits.Memory().Value(), m.Resources.Requests.Memory().Value())
 }
 
-func resolve[In ~string, Out any](errs *field.ErrorList, path *field.Path, value In, parse func(In) (Out, error)) (zero Out) {
-	out, err := parse(value)
-	if err != nil {
-		*errs = append(*errs, field.Invalid(path, string(value), err.Error()))
-		return zero
-	}
-	return out
-}
-
 func volumeSize(text common.Bytes) (resource.Quantity, error) {
 	size, err := text.Quantity()
 	if err == nil && size.Value() < 1<<20 {
 		err = errors.New("is too small for a database; add a unit, as in 10Gi")
 	}
 	return size, err
-}
-
-func compute(errs *field.ErrorList, path *field.Path, amounts v1.Compute) corev1.ResourceList {
-	list := corev1.ResourceList{
-		corev1.ResourceCPU:    resolve(errs, path.Child("cpu"), amounts.CPU, common.CPU.Quantity),
-		corev1.ResourceMemory: resolve(errs, path.Child("memory"), amounts.Memory, common.Bytes.Quantity),
-	}
-	maps.DeleteFunc(list, func(_ corev1.ResourceName, q resource.Quantity) bool { return q.IsZero() })
-	return list
 }

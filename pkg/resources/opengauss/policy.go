@@ -41,8 +41,7 @@ func NetworkPolicy(m Model, callers Callers) *networkingv1.NetworkPolicy {
 	controller.NamespaceSelector = workload.Selector(labels.Set{corev1.LabelMetadataName: callers.Controller.Namespace})
 
 	rules := []networkingv1.NetworkPolicyIngressRule{
-		admit(peers{podsWith(m.Names.MemberLabels())},
-			api.SQLPort, api.ReplicationPort, api.ReplicationServicePort, api.ReplicationHeartbeatPort, api.ControlPort),
+		admit(peers{podsWith(m.Names.MemberLabels())}, api.SQLPort, api.ReplicationPort, api.ControlPort),
 		admit(peers{controller}, api.ControlPort),
 		admit(orThisNamespace(asked.Monitoring), api.ProbePort),
 		admit(orThisNamespace(asked.Clients), api.SQLPort),

@@ -42,7 +42,7 @@ func (c caller) is(peer networkingv1.NetworkPolicyPeer, home string) bool {
 
 // reaches lists the ports that the policy opens to the caller. An empty list in a rule means all.
 func (c caller) reaches(policy *networkingv1.NetworkPolicy) (ports []int32) {
-	for _, port := range []int32{22, 5432, 5433, 5434, 5436, 5437, 7432, 7433} {
+	for _, port := range []int32{22, 5432, 5433, 5434, 7432, 7433} {
 		if slices.ContainsFunc(policy.Spec.Ingress, func(rule networkingv1.NetworkPolicyIngressRule) bool {
 			from := slices.ContainsFunc(rule.From, func(peer networkingv1.NetworkPolicyPeer) bool { return c.is(peer, policy.Namespace) })
 			to := slices.ContainsFunc(rule.Ports, func(p networkingv1.NetworkPolicyPort) bool { return p.Port.IntVal == port })
@@ -68,7 +68,7 @@ monitoring: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: met
 		caller
 		plain, strict string
 	}{
-		"a member":                       {caller{namespace: "default", labels: m.Names.RoleLabels("standby")}, "[5432 5433 5436 5437 7432 7433]", "[5432 5433 5436 5437 7432]"},
+		"a member":                       {caller{namespace: "default", labels: m.Names.RoleLabels("standby")}, "[5432 5433 7432 7433]", "[5432 5433 7432]"},
 		"a namesake elsewhere":           {caller{namespace: "other", labels: m.Names.MemberLabels()}, "[]", "[]"},
 		"another cluster's member":       {caller{namespace: "default", labels: root.MemberLabels()}, "[5432 7433]", "[]"},
 		"the controller":                 {caller{namespace: "operators", labels: controller.Labels}, "[7432]", "[5432 7432]"},

@@ -207,7 +207,11 @@ func (p *parser) sum() expression {
 func (p *parser) term() expression {
 	e := p.atom()
 	for p.accept("::") {
-		e = p.cast(e, p.typeName())
+		if p.accept("regclass") {
+			e = p.regclass(e)
+		} else {
+			e = p.cast(e, p.typeName())
+		}
 	}
 	return e
 }

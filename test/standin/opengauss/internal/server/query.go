@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +39,10 @@ func (p *parser) selection() plan {
 		p.at = rest
 	}
 	matches, counts := p.where(), p.counts
-	sorted := p.orderBy()
+	sorted, limit := p.orderBy(), math.MaxInt
+	if p.accept("limit") {
+		limit, _ = strconv.Atoi(p.take(number))
+	}
 	return plan{tag: "SELECT #", columns: describe(targets), run: func() ([][]string, error) {
 		rows, err := source.scan()
 		if err != nil {
@@ -50,7 +54,7 @@ func (p *parser) selection() plan {
 		if slices.SortStableFunc(rows, sorted); counts {
 			rows = []store.Row{{"count": strconv.Itoa(len(rows))}}
 		}
-		return project(targets, rows)
+		return project(targets, rows[:min(limit, len(rows))])
 	}}
 }
 

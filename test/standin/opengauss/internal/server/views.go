@@ -31,6 +31,7 @@ const (
 )
 
 var views = map[string]function{
+	"pg_class":             {result: classColumns, table: classRows},
 	"pg_replication_slots": {result: "slot_name plugin slot_type datoid:oid database:name " + slotColumns, table: slotRows},
 	"pg_stat_replication": {table: senderRows, result: "pid:int8" + clientColumns + `state sender_sent_location
 		receiver_write_location receiver_flush_location receiver_replay_location sync_priority:int sync_state`},
