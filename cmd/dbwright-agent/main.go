@@ -43,7 +43,7 @@ func dispatch(args []string) error {
 	memory := flags.Int64("memory", 0, "the container's memory in bytes, from which the server is sized")
 	_ = flags.Parse(args[1:]) // It exits on error.
 
-	options := agent.Options{Member: *member, Pod: *pod, VolumeDir: api.VolumeDir, ConfigDir: api.ConfigDir, CertsDir: api.CertsDir}
+	options := agent.Options{Member: *member, Pod: *pod, Address: *address, VolumeDir: api.VolumeDir, ConfigDir: api.ConfigDir, CertsDir: api.CertsDir}
 	var superuser string
 	switch *name {
 	case "openGauss":

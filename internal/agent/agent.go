@@ -19,8 +19,8 @@ import (
 // Options describe a member.
 type Options struct {
 	Engine engine.Engine
-	// Member and Pod are the name and the UID of the pod.
-	Member, Pod                    string
+	// Member, Pod and Address are the name, the UID and the IP of the pod.
+	Member, Pod, Address           string
 	VolumeDir, ConfigDir, CertsDir string
 }
 
@@ -41,6 +41,8 @@ type Agent struct {
 	beat      latest[beat]
 	audience  audience
 	addresses latest[addresses]
+	// recoveries counts the faults that have ended.
+	recoveries atomic.Int64
 
 	// Of a standby: the last word of its primary, and whether it streams.
 	heard     latest[beat]
@@ -173,7 +175,10 @@ func (a *Agent) absolve(order api.Order) {
 	a.note(order, func(r *api.Report) {
 		if r.Fault != "" {
 			r.Fault, r.Recovered = "", true
-			time.AfterFunc(r.Order.Timeout, func() { a.note(order, func(r *api.Report) { r.Recovered = false }) })
+			recovery := a.recoveries.Add(1)
+			time.AfterFunc(r.Order.Timeout, func() {
+				a.note(order, func(r *api.Report) { r.Recovered = r.Recovered && a.recoveries.Load() != recovery })
+			})
 		}
 	})
 }

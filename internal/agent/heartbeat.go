@@ -28,21 +28,21 @@ type beat struct {
 	admission engine.Admission
 }
 
-// to returns what a standby at that address is told. Until it is admitted, it has nothing to act on.
-func (b beat) to(address string) api.Heartbeat {
-	if !b.admission.Admits(address) {
+// to returns what a standby is told. Until it is admitted, it has nothing to act on.
+func (b beat) to(peer api.Peer) api.Heartbeat {
+	if !b.admission.Admits(peer) {
 		return api.Heartbeat{}
 	}
 	return b.Heartbeat
 }
 
 // answer gives a standby a heartbeat, if this member is the primary of its epoch and works.
-func (a *Agent) answer(ctx context.Context, call api.Call, address string) (api.Heartbeat, error) {
+func (a *Agent) answer(ctx context.Context, call api.Call) (api.Heartbeat, error) {
 	held, _ := a.orders.get()
-	a.meet(held.Order, call, address)
+	a.meet(held.Order, call)
 	pause := time.After(min(call.Within, held.Timeout/checksPerTimeout))
 	current, changed := a.beat.get()
-	for waiting := true; waiting && (current.epoch != call.Epoch || current.to(address).Stage <= call.Known); current, changed = a.beat.get() {
+	for waiting := true; waiting && (current.epoch != call.Epoch || current.to(call.Peer).Stage <= call.Known); current, changed = a.beat.get() {
 		select {
 		case <-changed:
 		case <-pause:
@@ -60,7 +60,7 @@ func (a *Agent) answer(ctx context.Context, call api.Call, address string) (api.
 	if report, _ := a.report.get(); report.Fault != "" {
 		return api.Heartbeat{}, errors.New(string(report.Fault))
 	}
-	return current.to(address), l.server.Ping(ctx)
+	return current.to(call.Peer), l.server.Ping(ctx)
 }
 
 func (a *Agent) acceptReassurance(epoch int64) error {

@@ -35,8 +35,7 @@ func (a *Agent) ControlHandler() http.Handler {
 	mux.Handle("GET "+api.ReportsPath, only(api.ControllerName, a.streamReports))
 	mux.Handle("POST "+api.HeartbeatPath, only(api.MemberName, func(w http.ResponseWriter, r *http.Request) {
 		take(func(call api.Call) error {
-			address, _, _ := net.SplitHostPort(r.RemoteAddr)
-			beat, err := a.answer(r.Context(), call, address)
+			beat, err := a.answer(r.Context(), call)
 			if err != nil {
 				return err
 			}

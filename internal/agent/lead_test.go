@@ -3,7 +3,7 @@ package agent
 import (
 	"context"
 	"os"
-	"strings"
+	"slices"
 	"testing"
 	"time"
 
@@ -17,7 +17,7 @@ func witnessed(o *api.Order) { o.Witnesses = 1 }
 func (f *fixture) heard(epoch int64) bool {
 	ctx, cancel := context.WithTimeout(f.t.Context(), timeout)
 	defer cancel()
-	beat, err := f.answer(ctx, api.Call{Member: "m1", Epoch: epoch, Within: timeout}, "10.0.0.1")
+	beat, err := f.answer(ctx, api.Call{Member: "m1", Epoch: epoch, Within: timeout})
 	return err == nil && beat.Stage == api.StagePromoted
 }
 
@@ -43,7 +43,7 @@ func TestOnlyALogOfWholeRecordsIsOfferedBeforeThePromotion(t *testing.T) {
 			f.send(api.Fenced, inEpoch(3))
 			f.engine.with(func() { f.engine.slowPromotion, f.engine.state.End = true, replayed })
 			f.send(api.Primary, inEpoch(3))
-			beat, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 3, Within: timeout}, "10.0.0.1")
+			beat, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 3, Within: timeout})
 			f.expect(err == nil && beat.Stage == want && beat.Continues(fencedAt) == (want == api.StagePromoting), "standbys hear of it only then")
 		})
 	}
@@ -117,6 +117,8 @@ func TestStandbysGetTimeToNoticeARecovery(t *testing.T) {
 		f.engine.exit("crash")
 		r := f.after(timeout / 2)
 		f.expect(r.Fault == "" && r.Recovered, "their silence is excused")
+		f.engine.exit("crash")
+		f.expect(f.after(timeout*3/4).Recovered, "from the latest recovery")
 		f.expect(!f.after(timeout).Recovered, "but only for one time-out")
 	})
 }
@@ -166,7 +168,7 @@ func TestChangingTheTimeoutDisturbsNothing(t *testing.T) {
 		f.heard(2)
 		f.send(api.Primary, func(o *api.Order) { o.Witnesses, o.Timeout = 1, time.Hour })
 		began := time.Now()
-		_, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 2, Within: time.Second, Known: api.StagePromoted}, "10.0.0.1")
+		_, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 2, Within: time.Second, Known: api.StagePromoted})
 		f.expect(err == nil && time.Since(began) == time.Second, "a standby with the old time-out is answered in time")
 		f.after(5 * time.Minute)
 		f.calls()
@@ -184,21 +186,27 @@ func TestHeartbeatNeedsAServerThatAnswers(t *testing.T) {
 }
 
 func TestPeersAreTakenFromTheirCalls(t *testing.T) {
+	joining, joined, moved := api.Peer{Address: "a", Joining: true}, api.Peer{Address: "a"}, api.Peer{Address: "b"}
 	scenario(t, func(f *fixture) {
-		listing := func(addresses ...string) engine.State {
-			return engine.State{Admission: engine.Admission{ByAddress: true, Addresses: addresses}}
+		admit := func(peers ...api.Peer) {
+			f.observe(engine.State{Admission: engine.Admission{ByAddress: true, Peers: peers}})
 		}
-		peers := func() string { return strings.Join(f.config().Peers, ",") }
+		told := func(epoch int64, peer api.Peer) bool {
+			beat, _ := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: epoch, Within: timeout, Peer: peer})
+			f.after(0)
+			return beat.Stage == api.StagePromoted
+		}
+		lists := func(peer api.Peer) bool { return slices.Equal(f.config().Peers, []api.Peer{peer, {}}) }
 		f.lead(nil)
-		f.observe(listing())
-		f.expect(!f.heard(1) && peers() == ",", "a call in another epoch lists nobody")
-		f.expect(!f.heard(2) && peers() == "10.0.0.1,", "a standby is listed, and told nothing until the server admits it")
-		f.observe(listing("10.0.0.1"))
-		f.expect(f.heard(2), "then it may follow")
-		_, err := f.answer(f.t.Context(), api.Call{Member: "m1", Epoch: 2, Within: timeout}, "10.0.0.2")
-		f.expect(err == nil && peers() == "10.0.0.2,", "a new address replaces the old")
+		admit(joined)
+		f.expect(!told(1, joining) && lists(api.Peer{}), "a call in another epoch lists nobody")
+		f.expect(!told(2, joining) && lists(joining), "a standby is listed, and told nothing until the server would rewind it")
+		admit(joining)
+		f.expect(told(2, joining), "then it may follow")
+		f.expect(told(2, joined) && lists(joined), "and soon needs that trust no more")
+		f.expect(!told(2, moved) && lists(moved), "a new address replaces the old")
 		f.after(peerMemory + 2*timeout)
-		f.expect(peers() == ",", "and is dropped once the calls have stopped")
+		f.expect(lists(api.Peer{}), "and is dropped once the calls have stopped")
 	})
 }
 

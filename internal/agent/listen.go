@@ -108,6 +108,7 @@ func (l *listener) call(ctx context.Context, primary heartbeats, order api.Order
 	defer cancel()
 	heartbeat, err := primary.Listen(ctx, api.Call{
 		Member: l.Member, Epoch: l.epoch, Within: min(order.Timeout/checksPerTimeout, maxBeat), Known: l.lastWord(order).Stage,
+		Peer: api.Peer{Address: l.Address, Joining: l.volume.lineage().Epoch != l.epoch},
 	})
 	if err != nil {
 		return err

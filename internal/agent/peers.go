@@ -10,31 +10,31 @@ import (
 // peerMemory is how long after its time-out a standby's address is still trusted.
 const peerMemory = 30 * time.Second
 
-// addresses are where the standbys of an epoch have called from. A primary takes its peers from these
-// calls, and not from pods: each proves that a member holds that address now.
+// addresses are what the standbys of an epoch have told of themselves. A primary takes its peers from
+// their calls, and not from pods: each proves that a member holds that address now.
 type addresses struct {
 	epoch int64
-	of    map[string]string
+	of    map[string]api.Peer
 }
 
 // meet notes the address of a standby that calls this member as its primary.
-func (a *Agent) meet(order api.Order, call api.Call, address string) {
+func (a *Agent) meet(order api.Order, call api.Call) {
 	if order.Role != api.Primary || order.Epoch != call.Epoch {
 		return
 	}
 	a.audience.called(call)
 	a.addresses.update(func(known *addresses) {
-		next := addresses{epoch: call.Epoch, of: map[string]string{}}
+		next := addresses{epoch: call.Epoch, of: map[string]api.Peer{}}
 		if known.epoch == call.Epoch {
 			maps.Copy(next.of, known.of)
 		}
-		next.of[call.Member] = address
+		next.of[call.Member] = call.Peer
 		*known = next
 	})
 }
 
-// peers returns the address of each other member, or "" for one that has not called lately.
-func (a *Agent) peers(order api.Order) (peers []string) {
+// peers returns each other member, with no address if it has not called lately.
+func (a *Agent) peers(order api.Order) (peers []api.Peer) {
 	known, _ := a.addresses.get()
 	for _, member := range order.Members {
 		switch {
@@ -42,7 +42,7 @@ func (a *Agent) peers(order api.Order) (peers []string) {
 		case known.epoch == order.Epoch && a.audience.recalls(order, member):
 			peers = append(peers, known.of[member])
 		default:
-			peers = append(peers, "")
+			peers = append(peers, api.Peer{})
 		}
 	}
 	return peers

@@ -190,6 +190,9 @@ func (c *cluster) rewind(t *testing.T) {
 
 	c.a.Stop(t.Context(), "")
 	c.a.prepareToFollow(c.b)
+	c.a.joining = true
+	c.b.lead(t, c.a, c.c)
+	c.a.joining = false
 	var committed bool
 	check(t, c.a.Rewind(t.Context(), c.a.dir, c.a.config, func() error { committed = true; return nil }))
 	expect(t, committed, "the data was changed without warning")

@@ -92,10 +92,13 @@ func TestOpenGaussPeersFollowTheirPods(t *testing.T) {
 	for _, member := range members {
 		neverLogged(t, ns, member, "cloning again", "rewinding")
 	}
-	peers := ns.Shell(primary, "grep -h 'remotehost\\|trust' $PGDATA/postgresql.conf $PGDATA/pg_hba.conf")
-	if slices.ContainsFunc(old, func(ip string) bool { return strings.Contains(peers, ip+" ") || strings.Contains(peers, ip+"/") }) {
-		t.Errorf("one of %v is still trusted:\n%s", old, peers)
-	}
+	h.Eventually(t, func() error {
+		peers := ns.Shell(primary, "grep -h -e remotehost -e trust $PGDATA/postgresql.conf $PGDATA/pg_hba.conf")
+		if strings.Contains(peers, "/32") || slices.ContainsFunc(old, func(ip string) bool { return strings.Contains(peers, ip+" ") }) {
+			return fmt.Errorf("the superuser or one of %v is still trusted:\n%s", old, peers)
+		}
+		return nil
+	})
 
 	ns.Kubectl("scale", "og/demo", "--replicas=1")
 	ns.AwaitField("pods", "{.items[*].metadata.name}", "demo-0 demo-1")

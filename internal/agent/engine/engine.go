@@ -89,8 +89,8 @@ type Config struct {
 	Epoch int64
 	// Upstream is the IP of the primary that a standby follows, if it has one.
 	Upstream string
-	// Peers holds, for a primary, the IP of each other member in order, or "" for one that is away.
-	Peers  []string
+	// Peers holds, for a primary, each other member in order. One that is away has no address.
+	Peers  []api.Peer
 	Quorum api.Quorum
 	// AdmitClients opens the server to the clients in Files.Access. Members are always admitted.
 	AdmitClients bool
@@ -132,14 +132,14 @@ type State struct {
 
 // Admission is whom a server takes for a member. The zero value stands for anyone with a member's certificate.
 type Admission struct {
-	// ByAddress means that only those at the Addresses are.
+	// ByAddress means that only the Peers are.
 	ByAddress bool
-	Addresses []string
+	Peers     []api.Peer
 }
 
-// Admits reports whether a member at that address could stream or copy now.
-func (a Admission) Admits(address string) bool {
-	return !a.ByAddress || slices.Contains(a.Addresses, address)
+// Admits reports whether a standby could now stream, be cloned and, if it is joining, be rewound.
+func (a Admission) Admits(peer api.Peer) bool {
+	return !a.ByAddress || slices.Contains(a.Peers, peer) || slices.Contains(a.Peers, api.Peer{Address: peer.Address, Joining: true})
 }
 
 // Follower is a standby as its primary sees it.

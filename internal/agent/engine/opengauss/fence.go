@@ -63,7 +63,7 @@ func (s *server) hurry(ctx context.Context, conn *pgx.Conn, replayed api.LSN) er
 		return err
 	}
 	switch still := time.Since(s.moved); {
-	case receivers > 0 && time.Since(s.detached) > fenceGrace: // It was started on the old link just after the reload.
+	case s.attached && receivers > 0 && time.Since(s.detached) > fenceGrace: // It was started on the old link just after the reload.
 		return engine.ErrRestart
 	case s.attached && still > fencePatience: // As when it has given its primary up, and dials no more.
 		return engine.ErrRestart

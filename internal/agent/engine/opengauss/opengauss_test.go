@@ -26,7 +26,7 @@ func rendered(role api.Role, config engine.Config) (settings, rules string) {
 
 func TestTheConfigMapOverridesSizingButNotSafety(t *testing.T) {
 	settings, rules := rendered(api.Primary, engine.Config{
-		Member: "db-0", Role: api.Primary, Peers: []string{"", "fd00::2"}, Quorum: api.Quorum{Standbys: []string{"db-1", "db-2"}, Acks: 1},
+		Member: "db-0", Role: api.Primary, Peers: []api.Peer{{}, {Address: "fd00::2", Joining: true}, {Address: "fd00::3"}}, Quorum: api.Quorum{Standbys: []string{"db-1", "db-2"}, Acks: 1},
 		Files: engine.Files{Settings: "Most_Available_Sync = on\r\nwork_mem = 1GB\nreplconninfo2 = 'x'", Access: "clients\n"},
 	})
 	for _, want := range []string{"most_available_sync = 'off'", "work_mem = 1GB", "replconninfo2 = ''", "synchronous_standby_names = 'ANY 1 (dbwright_1, dbwright_2)'"} {
@@ -40,7 +40,7 @@ func TestTheConfigMapOverridesSizingButNotSafety(t *testing.T) {
 }
 
 func TestAServerThatIsYetToBePromotedListsNoPeer(t *testing.T) {
-	settings, rules := rendered(api.Standby, engine.Config{Role: api.Primary, Peers: []string{"10.0.0.1"}})
+	settings, rules := rendered(api.Standby, engine.Config{Role: api.Primary, Peers: []api.Peer{{Address: "10.0.0.1", Joining: true}}})
 	if strings.Contains(settings+rules, "10.0.0.1") {
 		t.Errorf("it could follow the old primary:\n%s", settings)
 	}
@@ -48,18 +48,21 @@ func TestAServerThatIsYetToBePromotedListsNoPeer(t *testing.T) {
 
 func TestEachPeerKeepsItsLinkAndTheFirstIsNeverEmpty(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		everyone := []string{"a", "b", "c", "d", "e", "f", "g", "h"}
+		var everyone []api.Peer
+		for i := range maxLinks {
+			everyone = append(everyone, api.Peer{Address: fmt.Sprint("10.0.1.", i)})
+		}
 		peers := slices.Clone(everyone[:rapid.IntRange(0, maxLinks).Draw(t, "standbys")])
 		for i := range peers {
 			if rapid.Bool().Draw(t, "away") {
-				peers[i] = ""
+				peers[i].Address = ""
 			}
 		}
 		links, all := member.links(engine.Config{Peers: peers}, 1), member.links(engine.Config{Peers: everyone}, 1)
 		for i, peer := range everyone {
-			number := slices.IndexFunc(all, func(s conf.Setting) bool { return s.Value() == member.link(peer, api.ReplicationPort) })
-			if listed := links[number] == all[number]; listed != (i < len(peers) && peers[i] != "") || links[0].Value() == "" {
-				t.Fatalf("%q gave %q", peers, links)
+			number := slices.IndexFunc(all, func(s conf.Setting) bool { return s.Value() == member.link(peer.Address, api.ReplicationPort) })
+			if listed := links[number] == all[number]; listed != (i < len(peers) && peers[i] == peer) || links[0].Value() == "" {
+				t.Fatalf("%v gave %q", peers, links)
 			}
 		}
 	})

@@ -40,9 +40,9 @@ func (e Engine) links(config engine.Config, nowhere closedPort) []conf.Setting {
 		set(0, e.link(config.Upstream, api.ReplicationPort))
 	}
 	// A peer keeps its number, since changing one ends that standby's stream, and in version 5 every one.
-	for i, address := range config.Peers {
-		if address != "" {
-			set((i+1)%maxLinks, e.link(address, api.ReplicationPort))
+	for i, peer := range config.Peers {
+		if peer.Address != "" {
+			set((i+1)%maxLinks, e.link(peer.Address, api.ReplicationPort))
 		}
 	}
 	return links
@@ -58,7 +58,8 @@ func access(config engine.Config) string {
 	var rules strings.Builder
 	fmt.Fprintf(&rules, "local all %s trust\n", Superuser)
 	for _, peer := range config.Peers {
-		if address, err := netip.ParseAddr(peer); err == nil { // An incremental build also sends SQL.
+		// An incremental build also sends SQL. No rule can name a port, so this one lasts no longer than it must.
+		if address, err := netip.ParseAddr(peer.Address); err == nil && peer.Joining {
 			fmt.Fprintf(&rules, "host all %s %s trust\n", Superuser, netip.PrefixFrom(address, address.BitLen()))
 		}
 	}

@@ -39,7 +39,7 @@ type server struct {
 	stamp    string
 	reloaded time.Time
 	// admitted are the peers of the last configuration that was seen in force.
-	admitted []string
+	admitted []api.Peer
 
 	// nowhere is the port of the link that leads nowhere.
 	nowhere closedPort
@@ -98,7 +98,7 @@ func (s *server) Observe(ctx context.Context) (state engine.State, err error) {
 	if err == nil && (state.Receiving || s.config.Upstream == "") {
 		s.log.Forget()
 	}
-	state.Admission = engine.Admission{ByAddress: true, Addresses: s.admitted}
+	state.Admission = engine.Admission{ByAddress: true, Peers: s.admitted}
 	state.Complaint = s.log.Complaint()
 	// A refusal of its term or role leaves no other trace.
 	state.Starved = err == nil && state.Complaint != "" && !strings.Contains(state.Complaint, "could not connect")

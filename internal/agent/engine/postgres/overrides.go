@@ -15,7 +15,6 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/durable"
 	"github.com/dbwright/dbwright/internal/agent/engine"
 	"github.com/dbwright/dbwright/internal/agent/engine/conf"
-	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
 // overridesFile is what ALTER SYSTEM writes. It outranks our own configuration.
@@ -33,8 +32,10 @@ func (s *server) undoOverrides(ctx context.Context) (unchanged bool) {
 	if s.role == api.Primary {
 		s.gated.Store(false)
 	}
-	for _, name := range names {
-		_ = s.Exec(ctx, postmaster.AdminDatabase, "ALTER SYSTEM RESET "+name) // The next look tries again.
+	if conn, err := s.Session(ctx); err == nil {
+		for _, name := range names {
+			_, _ = conn.Exec(ctx, "ALTER SYSTEM RESET "+name) // The next look tries again.
+		}
 	}
 	s.altered = altered
 	s.Reload()
