@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -18,9 +19,13 @@ import (
 	"github.com/dbwright/dbwright/internal/naming"
 )
 
-// listing finds the lasting tables, plain or partitioned, of every schema. The server's own have lower OIDs.
-const listing = `SELECT oid::regclass, relname FROM pg_catalog.pg_class
-WHERE relkind IN ('r', 'p') AND relpersistence IN ('p', 'u') AND oid >= 16384`
+// listing finds all that lasts and can be read as a table, in every schema: plain, partitioned and foreign
+// tables, and views, materialized or not. The server's own have lower OIDs.
+const listing = `SELECT oid::regclass, relname, reloptions FROM pg_catalog.pg_class
+WHERE relkind IN ('r', 'p', 'f', 'v', 'm') AND relpersistence IN ('p', 'u') AND oid >= 16384`
+
+// rowSecurityOption is how openGauss marks row-level security in reloptions. Turning it off removes it.
+const rowSecurityOption = "enable_rowsecurity="
 
 // Primary is the way to a cluster's primary.
 type Primary struct {
@@ -30,7 +35,8 @@ type Primary struct {
 	Trust []byte
 }
 
-// Filled returns the names of the tables that wanted accepts and that hold a row.
+// Filled returns the names of the tables that wanted accepts and that hold a row. It fails for one
+// whose rows the server may be hiding.
 func (p Primary) Filled(ctx context.Context, wanted func(name string) bool) (filled []string, _ error) {
 	conn, err := p.connect(ctx)
 	if err != nil {
@@ -47,6 +53,14 @@ func (p Primary) Filled(ctx context.Context, wanted func(name string) bool) (fil
 	if standby, err := query("SELECT 1 WHERE pg_catalog.pg_is_in_recovery()"); err != nil || len(standby) > 0 {
 		return nil, cmp.Or(err, errors.New("the server is no longer the primary"))
 	}
+	// PostgreSQL can be told to fail where it would hide rows. openGauss has no such setting.
+	setting, err := query("SELECT 1 FROM pg_catalog.pg_settings WHERE name = 'row_security'")
+	if len(setting) > 0 {
+		_, err = query("SET row_security = off")
+	}
+	if err != nil {
+		return nil, err
+	}
 	all, err := query(listing)
 	if err != nil {
 		return nil, err
@@ -62,6 +76,8 @@ func (p Primary) Filled(ctx context.Context, wanted func(name string) bool) (fil
 		}
 		if len(rows) > 0 {
 			filled = append(filled, name)
+		} else if strings.Contains(string(table[2]), rowSecurityOption) {
+			return nil, fmt.Errorf("reading %s: row-level security may hide its rows", quoted)
 		}
 	}
 	return filled, nil

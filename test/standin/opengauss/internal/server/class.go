@@ -35,7 +35,10 @@ func (c *session) classes() (tables []pgx.Identifier) {
 // classRows leaves out the server's own relations.
 func classRows(c *session, _ []string) (rows []store.Row, _ error) {
 	for i, table := range c.classes() {
-		rows = append(rows, store.Row{"oid": strconv.Itoa(firstOID + i), "relname": table[1], "relkind": "r", "relpersistence": "p"})
+		row := store.Row{"oid": strconv.Itoa(firstOID + i), "relname": table[1], "relkind": "r", "relpersistence": "p"}
+		options := c.log.Catalog.Tables.Get(c.changes.Tables, c.database+"/"+strings.Join(table, "/")).Options
+		row["reloptions"] = "{" + strings.Join(append([]string{"orientation=row", "compression=no"}, options...), ",") + "}"
+		rows = append(rows, row)
 	}
 	return rows, nil
 }

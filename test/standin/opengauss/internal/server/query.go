@@ -173,6 +173,9 @@ func (p *parser) relation() relation {
 	}
 	p.at = start
 	key, table := p.table()
+	if p.hidesRows(table) {
+		return relation{table.Columns, func() ([]store.Row, error) { return nil, nil }}
+	}
 	return relation{table.Columns, func() ([]store.Row, error) { return p.scan(key), nil }}
 }
 

@@ -39,6 +39,7 @@ var syntaxes = []syntax{
 	{"alter schema", (*parser).alterSchema, true},
 	{"grant", (*parser).grant, true},
 	{"create table", (*parser).createTable, true},
+	{"alter table", (*parser).alterTable, true},
 	{"drop table", (*parser).dropTable, true},
 	{"insert into", (*parser).insert, true},
 	{"update", (*parser).update, true},

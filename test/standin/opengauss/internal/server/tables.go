@@ -195,7 +195,7 @@ func (p *parser) returning(tag string, write func() ([]store.Row, error)) plan {
 }
 
 func (p *parser) insert() plan {
-	key, table := p.table()
+	key, table := p.writableTable()
 	p.columns = table.Columns
 	columns := table.Columns
 	if p.accept("(") {
@@ -245,7 +245,7 @@ func (c *session) insertRow(key string, table store.Table, tuple assignment) (st
 }
 
 func (p *parser) update() plan {
-	key, table := p.table()
+	key, table := p.writableTable()
 	p.columns = table.Columns
 	var changes assignment
 	p.expect("set")

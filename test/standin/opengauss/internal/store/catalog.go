@@ -54,6 +54,8 @@ type Table struct {
 	Users   []string
 	Columns []Column
 	Key     string
+	// Options are its reloptions.
+	Options []string `json:",omitempty"`
 }
 
 // Column is a name with the OID of a type.
