@@ -74,14 +74,19 @@ func (f *fixture) loaded(root string) loader.Config {
 // expectRoutes compares the tables in demo's files, in the form "CLUSTER:TABLE ...".
 func (f *fixture) expectRoutes(want string) {
 	f.t.Helper()
+	f.expectRoutesOf("demo", want)
+}
+
+func (f *fixture) expectRoutesOf(root, want string) {
+	f.t.Helper()
 	var routes []string
-	for table, node := range f.loaded("demo").Tables {
+	for table, node := range f.loaded(root).Tables {
 		if !strings.ContainsAny(table, `".`) {
 			routes = append(routes, node.Name+":"+strings.ToLower(table))
 		}
 	}
 	if slices.Sort(routes); strings.Join(routes, " ") != want {
-		f.t.Fatalf("the routes are %q, want %q; the status has %+v", routes, want, f.get("demo").Status.Routes)
+		f.t.Fatalf("the routes of %s are %q, want %q; the status has %+v", root, routes, want, f.get(root).Status.Routes)
 	}
 }
 

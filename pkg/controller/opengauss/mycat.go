@@ -2,14 +2,14 @@ package opengauss
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/dbwright/dbwright/internal/kube/apply"
 	"github.com/dbwright/dbwright/internal/kube/status"
-	"github.com/dbwright/dbwright/internal/naming"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	"github.com/dbwright/dbwright/pkg/resources/mycat"
 )
@@ -17,109 +17,114 @@ import (
 // syncMycat plays the resource's part as a root, as a leaf, or as neither. No trouble of a proxy keeps
 // the resource from being Ready, or holds back another part.
 func (p *pass) syncMycat(ctx context.Context) {
-	routing := p.reviewOrigin()
-	if !mycat.RunsMycat(p.og, p.relative) {
-		leaf, err := p.og.Spec.OpenGauss.Origin != nil, p.removeMycat(ctx)
-		if leaf || routing != nil {
-			p.report.Advise(v1.ConditionRoutingReady, routing)
-		}
-		if leaf || err != nil {
-			p.report.Advise(v1.ConditionMycatReady, errors.Join(err, p.rootsMycat()))
-		}
-		return
+	origin := p.reviewOrigin()
+	p.routes = p.og.Status.Routes
+	switch err := p.restoreRoutes(ctx); {
+	case err != nil:
+		p.readyMycat = p.countProxies()
+		p.report.Advise(v1.ConditionRoutingReady, errors.Join(origin, err))
+		p.report.Advise(v1.ConditionMycatReady, err)
+	case mycat.RunsMycat(p.og, p.relative):
+		p.runMycat(ctx, origin)
+	default:
+		p.runNoMycat(ctx, origin)
 	}
+}
 
-	model, invalid := mycat.FromResource(p.og, p.agentImage)
+// restoreRoutes takes the routing from the ConfigMap if the status has lost it. It then returns an error,
+// since nothing may be decided until that is stored.
+func (p *pass) restoreRoutes(ctx context.Context) error {
+	if len(p.routes) > 0 {
+		return nil
+	}
+	config := p.mycatConfig()
+	if config == nil && mycat.RunsMycat(p.og, p.relative) {
+		var err error
+		if config, err = p.configMaps.Owned(ctx, p.owner, p.model.Names.MycatConfig()); err != nil && !apply.IsForeign(err) {
+			return err
+		}
+	}
+	if p.routes = mycat.RoutesInConfigMap(config); len(p.routes) > 0 {
+		return status.Problemf(status.ReasonWaiting, "the routing is being restored from ConfigMap %s", config.Name)
+	}
+	return nil
+}
+
+// mycatConfig returns the resource's own NAME-mycat-cm, if the cache shows it.
+func (p *pass) mycatConfig() *corev1.ConfigMap {
+	if config := p.configMaps.Cached(p.key.Namespace, p.model.Names.MycatConfig()); config != nil && p.owner.Owns(config) {
+		return config
+	}
+	return nil
+}
+
+func (p *pass) runNoMycat(ctx context.Context, origin error) {
+	if p.mycatConfig() == nil { // Or the routing would be restored from it.
+		p.routes = mycat.Dormant(p.og, p.relative)
+	}
+	leaf, err := p.og.Spec.OpenGauss.Origin != nil, p.removeMycat(ctx)
+	if leaf || origin != nil {
+		p.report.Advise(v1.ConditionRoutingReady, origin)
+	}
+	if leaf || err != nil {
+		p.report.Advise(v1.ConditionMycatReady, errors.Join(err, p.rootsMycat()))
+	}
+}
+
+func (p *pass) runMycat(ctx context.Context, origin error) {
+	model, errs := mycat.FromResource(p.og, p.agentImage)
+	var invalid error
+	if len(errs) > 0 {
+		invalid = status.Problemf(status.ReasonInvalidSpec, "%v", errs.ToAggregate())
+	}
 	p.readyMycat = p.countProxies()
-	settled, err := p.planRoutes(ctx)
-	p.report.Advise(v1.ConditionRoutingReady, errors.Join(routing, err))
-	if len(invalid) > 0 {
-		p.report.Advise(v1.ConditionMycatReady, status.Problemf(status.ReasonInvalidSpec, "%v", invalid.ToAggregate()))
+	progress, err := p.planRoutes(ctx, invalid)
+	p.report.Advise(v1.ConditionRoutingReady, errors.Join(origin, err))
+	if invalid != nil {
+		p.report.Advise(v1.ConditionMycatReady, invalid)
 		return
 	}
 	_, serviceErr := p.services.Apply(ctx, p.owner, mycat.Service(model))
 	_, budgetErr := p.budgets.Apply(ctx, p.owner, mycat.Budget(model))
-	p.report.Advise(v1.ConditionMycatReady, errors.Join(serviceErr, budgetErr, p.syncProxies(ctx, model, settled)))
+
+	// The pods wait for a routing that may be about to change, so that one edit restarts them once.
+	switch last := meta.FindStatusCondition(p.og.Status.Conditions, v1.ConditionMycatReady); {
+	case progress == routesSettled:
+		err = errors.Join(serviceErr, budgetErr, p.syncProxies(ctx, model))
+	case progress == routesRechecked && last != nil && last.ObservedGeneration == p.og.Generation:
+		err = outcomeOf(*last) // A look that recurs must not make the condition flicker.
+	default:
+		err = errors.Join(serviceErr, budgetErr, status.Problemf(status.ReasonWaiting, "the routing is being decided"))
+	}
+	p.report.Advise(v1.ConditionMycatReady, err)
 }
 
-// syncProxies waits for a routing that is about to change, so that one edit restarts the pods once.
-func (p *pass) syncProxies(ctx context.Context, model mycat.Model, settled bool) error {
-	if !settled {
-		return status.Problemf(status.ReasonWaiting, "the routing is being decided")
+// outcomeOf returns the outcome that gives a condition.
+func outcomeOf(c metav1.Condition) error {
+	if c.Status == metav1.ConditionTrue {
+		return nil
 	}
-	if _, err := p.configMaps.Apply(ctx, p.owner, mycat.ConfigMap(model, p.og.Status.Routes)); err != nil {
-		return err
-	}
+	return status.Problemf(c.Reason, "%s", c.Message)
+}
+
+// syncProxies makes the ConfigMap and the pods from the files, so that neither runs ahead of them.
+func (p *pass) syncProxies(ctx context.Context, model mycat.Model) error {
 	files, filesErr := p.syncMycatFiles(ctx, model)
 	if files == nil {
 		return filesErr
 	}
+	var configErr error
+	if routes := mycat.RoutesInFiles(files); len(routes) > 0 {
+		_, configErr = p.configMaps.Apply(ctx, p.owner, mycat.ConfigMap(model, routes))
+	}
+	if p.mycatConfig() == nil { // No pod could start.
+		return errors.Join(filesErr, configErr)
+	}
 	set, err := p.statefulSets.Apply(ctx, p.owner, mycat.StatefulSet(model, files))
-	if err != nil {
-		return errors.Join(filesErr, err)
+	if err == nil {
+		err = p.proxyHealth(set)
 	}
-	return errors.Join(filesErr, p.proxyHealth(set))
-}
-
-// syncMycatFiles returns the last good files along with a problem, so that the pods can still be scaled.
-func (p *pass) syncMycatFiles(ctx context.Context, model mycat.Model) (*corev1.Secret, error) {
-	live, err := p.secrets.Owned(ctx, p.owner, model.Names.MycatFiles())
-	if err != nil {
-		return nil, err
-	}
-	var backends []mycat.Backend
-	for _, route := range mycat.Served(p.key.Name, p.og.Status.Routes) {
-		backend, err := p.backend(ctx, route)
-		if err != nil {
-			return live, err
-		}
-		backends = append(backends, backend)
-	}
-	login, err := p.syncMycatLogin(ctx, model, backends[0].Account.Database)
-	if _, lasting := errors.AsType[*status.Problem](err); lasting || apply.IsForeign(err) {
-		return live, err
-	} else if err != nil {
-		return nil, err
-	}
-	files, err := p.secrets.ApplyOver(ctx, p.owner, live, mycat.Files(model, login, backends, []byte(keptOrRandom(live, mycat.SaltKey))))
-	if err != nil {
-		return nil, err
-	}
-	return files, nil
-}
-
-// syncMycatLogin generates the clients' password once. An edit to it is input.
-func (p *pass) syncMycatLogin(ctx context.Context, model mycat.Model, database string) (mycat.Login, error) {
-	name := model.Names.MycatLogin()
-	live, err := p.secrets.Owned(ctx, p.owner, name)
-	if err != nil {
-		return mycat.Login{}, err
-	}
-	login, err := mycat.NewLogin(keptOrRandom(live, mycat.PasswordKey), database)
-	if err != nil {
-		return login, status.Problemf(reasonSecretInvalid, "Secret %s: %s %v", name, mycat.PasswordKey, err)
-	}
-	_, err = p.secrets.ApplyOver(ctx, p.owner, live, mycat.LoginSecret(model, login))
-	return login, err
-}
-
-func keptOrRandom(secret *corev1.Secret, key string) string {
-	if secret != nil && len(secret.Data[key]) > 0 {
-		return string(secret.Data[key])
-	}
-	return rand.Text()
-}
-
-func (p *pass) backend(ctx context.Context, route v1.Route) (mycat.Backend, error) {
-	names := naming.OpenGauss{Namespace: p.key.Namespace, Name: route.Cluster}
-	account, err := p.accountOf(ctx, route.Cluster)
-	if err != nil {
-		return mycat.Backend{}, err
-	}
-	if err := mycat.CheckAccount(account); err != nil {
-		return mycat.Backend{}, status.Problemf(reasonSecretInvalid, "Secret %s: %v", names.Credentials(), err)
-	}
-	return mycat.Backend{Names: names, Account: account, Tables: route.Tables}, nil
+	return errors.Join(filesErr, configErr, err)
 }
 
 func (p *pass) removeMycat(ctx context.Context) error {

@@ -65,6 +65,7 @@ func TestWhatRollsMycat(t *testing.T) {
 		"a leaf's standbys":     {change: edit("sales", "spec: {opengauss: {worker: {replicas: 1}}}")},
 		"a leaf with no tables": {change: func(f *fixture) { f.create("idle", leafSpec("demo", "")) }},
 		"a repeated table":      {change: edit("sales", listing("orders, ' orders', ''"))},
+		"a table's letter case": {change: edit("sales", listing("Orders")), writes: []string{writeRouting, writeFiles}},
 		"more proxies":          {change: edit("demo", "spec: {opengauss: {mycat: {replicas: 3}}}"), writes: []string{writeProxies}},
 		"an image":              {edit("demo", "spec: {opengauss: {mycat: {image: next}}}"), []string{writeProxies}, true},
 		"a leaf's table":        {edit("sales", listing("orders, refunds")), rerouted, true},
@@ -165,6 +166,55 @@ func TestUnusablePasswordLeavesTheLastFiles(t *testing.T) {
 			f.expectMycatWrites(writeProxies)
 		})
 	}
+}
+
+func TestLeafWithAnUnusableSecretHoldsBackNoOther(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.family()
+		f.create("stock", leafSpec("demo", "items"))
+		f.settle()
+		good := f.loaded("demo").Tables["ORDERS"].Writer.Password
+		f.setPassword("sales-credentials", "bell\a")
+		f.deleteOf("stock")
+		f.create("staff", leafSpec("demo", "people"))
+		f.editOf("sales", listing("orders, refunds"))
+		f.settle()
+		f.expectRoutes(familyRoutes + " staff:people")
+		f.expect("demo", v1.ConditionMycatReady, "False SecretInvalid: Secret sales-credentials")
+		f.expect("sales", v1.ConditionRoutingReady, `False Waiting: table "refunds" moves to sales once Mycat can log in to it`)
+		if used := f.loaded("demo").Tables["ORDERS"].Writer.Password; used != good {
+			t.Errorf("Mycat has the password %q, want %q", used, good)
+		}
+	})
+}
+
+func TestConfigMapWaitsForTheFiles(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.family()
+		f.setPassword("demo-mycat-login", "line\n")
+		f.deleteOf("sales")
+		f.elapse()
+		f.expectMycatWrites()
+		f.setPassword("demo-mycat-login", "line")
+		f.elapse()
+		f.expectRoutes("demo:customers")
+	})
+}
+
+func TestEditBesideARefusalRollsOnce(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.family()
+		f.rows.fill("demo", "staff")
+		f.editOf("sales", listing("orders, staff"))
+		f.settle()
+		f.stop()
+		f.edit("spec: {opengauss: {mycat: {image: next}}}")
+		f.editOf("sales", listing("orders, refunds"))
+		f.restart()
+		f.settle()
+		f.expectMycatWrites(writeRouting, writeFiles, writeProxies)
+		f.expectRoutes(familyRoutes + " sales:refunds")
+	})
 }
 
 func TestLeafsOwnSecretIsFollowed(t *testing.T) {

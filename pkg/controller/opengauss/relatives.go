@@ -33,9 +33,14 @@ func indexMentions(og *v1.OpenGauss) (keys []string, _ error) {
 	return keys, nil
 }
 
-// relativesOf gives the keys of the resources that one mentions, or is mentioned by.
+// relativesOf gives the keys of the resources that one mentions or is mentioned by, and of the roots
+// that may be waiting for it to take a leaf over.
 func (c *Controller) relativesOf(og *v1.OpenGauss) []cache.ObjectName {
-	return append(mentions(og), c.mentioning(cache.MetaObjectToName(og))...)
+	keys := append(mentions(og), c.mentioning(cache.MetaObjectToName(og))...)
+	for _, route := range og.Status.Routes {
+		keys = append(keys, c.mentioning(cache.NewObjectName(og.Namespace, route.Cluster))...)
+	}
+	return keys
 }
 
 // withRoots adds to keys those of the roots that route to them, whose Mycat holds their passwords.

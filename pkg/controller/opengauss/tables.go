@@ -10,41 +10,74 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/kube/apply"
 	"github.com/dbwright/dbwright/internal/kube/status"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	"github.com/dbwright/dbwright/pkg/resources/mycat"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
 
+// routeProgress tells how far a pass has come with the routing.
+type routeProgress int
+
+const (
+	// routesOpen means that it is being decided, or has yet to be stored.
+	routesOpen routeProgress = iota
+	// routesRechecked means that a stored refusal stands while rows are looked for again.
+	routesRechecked
+	// routesSettled means that the stored one is right, so Mycat may be configured from it.
+	routesSettled
+)
+
 // planRoutes decides a root's next routing, for the status. Mycat is configured only from a routing that
-// has been stored, so no restart can forget where a table's rows are.
-func (p *pass) planRoutes(ctx context.Context) (settled bool, _ error) {
-	stored, family := p.og.Status.Routes, mycat.NewFamily(p.og, p.mentioners(), p.relative)
-	found := mycat.Findings{Rows: map[string]mycat.Rows{}, Unfit: map[string]string{}}
-	departures, complete := family.Departures(), true
-	p.census.keep(p.key, departures)
-	for cluster, keys := range departures {
-		rows, known := p.rowsOf(ctx, cluster, keys)
-		found.Rows[cluster], complete = rows, complete && known
-		p.report.After(censusPeriod)
+// has been stored, so no restart can forget where a table's rows are. Until the files have a move it is
+// decided again on each pass, so none takes effect on an old look.
+func (p *pass) planRoutes(ctx context.Context, invalid error) (routeProgress, error) {
+	files, filesErr := p.secrets.Owned(ctx, p.owner, p.model.Names.MycatFiles())
+	if filesErr != nil && !apply.IsForeign(filesErr) {
+		return routesOpen, filesErr
 	}
+	stored, last := p.og.Status.Routes, mycat.RoutesInFiles(files)
+	if len(last) == 0 {
+		last = stored
+	}
+	family := mycat.NewFamily(p.og, last, p.mentioners(), p.relative)
+	rows, complete := p.lookForRows(ctx, family.Departures())
 	if !complete {
-		// After a restart the answers are likely to be the same, so a stored refusal stands meanwhile.
-		p.routes = stored
 		if err := refusalsIn(stored...); err != nil {
-			return true, err
+			return routesRechecked, err
 		}
-		return false, status.Problemf(status.ReasonWaiting, "looking for rows in the tables that are to move")
+		return routesOpen, status.Problemf(status.ReasonWaiting, "looking for rows in the tables that are to move")
 	}
-	for _, leaf := range family.Leaves() {
-		found.Unfit[leaf] = p.unfit(ctx, leaf)
+
+	frozen := cmp.Or(invalid, filesErr, p.checkRewrite(ctx, family.Unmoved(), files))
+	if frozen != nil && !lasting(frozen) {
+		return routesOpen, frozen
+	}
+	found := mycat.Findings{Rows: rows, Unfit: map[string]string{}}
+	for _, cluster := range append(family.Leaves(), p.key.Name) {
+		found.Unfit[cluster] = p.unfit(ctx, cluster, frozen)
 	}
 	p.routes = family.Route(found)
 	for i := range p.routes {
 		p.routes[i].Message = status.Clip(p.routes[i].Message)
 	}
-	settled = len(stored) > 0 && equality.Semantic.DeepEqual(mycat.Served(p.key.Name, stored), mycat.Served(p.key.Name, p.routes))
-	return settled, refusalsIn(p.routes...)
+	if len(stored) == 0 || !equality.Semantic.DeepEqual(mycat.Served(p.key.Name, stored), mycat.Served(p.key.Name, p.routes)) {
+		return routesOpen, refusalsIn(p.routes...)
+	}
+	return routesSettled, refusalsIn(p.routes...)
+}
+
+// lookForRows gathers what is known of the departing tables, and reports whether that is all.
+func (p *pass) lookForRows(ctx context.Context, departures map[string][]string) (_ map[string]mycat.Rows, complete bool) {
+	p.census.keep(p.key, departures)
+	found, complete := map[string]mycat.Rows{}, true
+	for cluster, keys := range departures {
+		rows, known := p.rowsOf(ctx, cluster, keys)
+		found[cluster], complete = rows, complete && known
+		p.report.After(censusPeriod)
+	}
+	return found, complete
 }
 
 // rowsOf tells which of a cluster's tables are empty, once that is known.
@@ -60,7 +93,7 @@ func (p *pass) rowsOf(ctx context.Context, cluster string, keys []string) (_ myc
 	primary, certs := other.find(og.Status.Primary), p.secrets.Cached(og.Namespace, other.model.Names.MemberCerts())
 	if !primary.PodReady || primary.Route != api.Primary || certs == nil {
 		// A first routing waits for the root, without which Mycat does not start anyway.
-		return mycat.Rows{Failure: "it has no ready primary"}, len(p.og.Status.Routes) > 0
+		return mycat.Rows{Failure: "it has no ready primary"}, og != p.og || p.mycatConfig() != nil
 	}
 	account, err := p.accountOf(ctx, cluster)
 	if err != nil {
@@ -80,13 +113,16 @@ func (p *pass) blank() bool {
 	return p.og.Status.Replication.SystemID == "" && len(p.og.Spec.Bootstrap.SQL) == 0
 }
 
-// unfit says what a leaf lacks to be given a table. Proxies that serve are not restarted for a leaf
-// that cannot, because they would wait for it.
-func (p *pass) unfit(ctx context.Context, leaf string) string {
-	if _, err := p.backend(ctx, v1.Route{Cluster: leaf}); err != nil {
+// unfit says what must come about for a cluster to be given a table. Proxies that serve are not
+// restarted for a leaf that cannot, because they would wait for it.
+func (p *pass) unfit(ctx context.Context, cluster string, frozen error) string {
+	if frozen != nil {
+		return "Mycat can be reconfigured: " + frozen.Error()
+	}
+	if _, err := p.backend(ctx, cluster); err != nil {
 		return "Mycat can log in to it: " + err.Error()
 	}
-	if og := p.relative(leaf); og != nil && og.Status.ReadyMaster != "1" && p.readyMycat > 0 {
+	if og := p.relative(cluster); og != nil && og != p.og && og.Status.ReadyMaster != "1" && p.readyMycat > 0 {
 		return "it has a ready primary"
 	}
 	return ""

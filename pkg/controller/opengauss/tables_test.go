@@ -98,22 +98,6 @@ func TestLastGoodRoutingKeepsServing(t *testing.T) {
 	}
 }
 
-func TestLeafTakesItsRowsToAnotherRoot(t *testing.T) {
-	scenario(t, func(f *fixture) {
-		f.create("other", rootSpec)
-		f.family()
-		f.rows.fill("sales", "orders")
-		f.editOf("sales", leafSpec("other", "orders"))
-		f.settle()
-		f.expect("sales", v1.ConditionMycatReady, "True")
-		f.expectRoutes("demo:customers")
-		f.expectEvent("Warning LeafGone")
-		if node := f.loaded("other").Tables["ORDERS"]; node == nil || node.Name != "sales" {
-			t.Errorf("the new root routes it to %v", node)
-		}
-	})
-}
-
 func TestTableMovesOnceItIsEmpty(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.family()
@@ -204,15 +188,127 @@ func TestServingMycatIsNotRestartedForALeafThatIsDown(t *testing.T) {
 	})
 }
 
-func TestRootThatBecomesALeafGivesUpItsMycat(t *testing.T) {
+func TestNoMoveStartsThatCannotBeCarriedOut(t *testing.T) {
+	password := func(secret, password string) func(*fixture) {
+		return func(f *fixture) { f.setPassword(secret, password) }
+	}
+	memory := func(amount string) func(*fixture) {
+		return func(f *fixture) {
+			f.edit("spec: {opengauss: {mycat: {resources: {limits: {memory: " + amount + "}}}}}")
+		}
+	}
+	for cause, tc := range map[string]struct{ fault, cure func(*fixture) }{
+		"Secret demo-mycat-login":        {password("demo-mycat-login", "line\n"), password("demo-mycat-login", "line")},
+		"spec.opengauss.mycat.resources": {memory("1Mi"), memory("1Gi")},
+		"Secret stock-credentials": {func(f *fixture) { // Its last good account is lost too.
+			f.stop()
+			f.setPassword("stock-credentials", "bell\a")
+			must(0, f.User.Kube.CoreV1().Secrets(namespace).Delete(f.t.Context(), "demo-mycat-files", metav1.DeleteOptions{}))
+			f.restart()
+		}, password("stock-credentials", "bell")},
+	} {
+		t.Run(cause, func(t *testing.T) {
+			t.Parallel()
+			scenario(t, func(f *fixture) {
+				f.family()
+				f.create("stock", leafSpec("demo", "items"))
+				f.settle()
+				tc.fault(f)
+				f.editOf("sales", listing("orders, refunds"))
+				f.settle()
+				for _, name := range []string{"demo", "sales"} {
+					f.expect(name, v1.ConditionRoutingReady, `False Waiting: table "refunds" moves to sales once Mycat can be reconfigured: `+cause)
+				}
+				f.Writes()
+				f.elapse()
+				f.expectWrites()
+
+				f.rows.fill("demo", "refunds")
+				f.elapse()
+				tc.cure(f)
+				f.settle()
+				f.expect("sales", v1.ConditionRoutingReady, "False TableHoldsRows")
+				f.expectRoutes(familyRoutes + " stock:items")
+			})
+		})
+	}
+}
+
+// storeRoutes changes demo's status while no controller runs.
+func (f *fixture) storeRoutes(routes []v1.Route) {
+	f.stop()
+	og := f.get("demo")
+	og.Status.Routes = routes
+	must(f.User.Dbwright.OpenGaussV1().OpenGausses(namespace).UpdateStatus(f.t.Context(), og, metav1.UpdateOptions{}))
+}
+
+func TestStoredMoveIsLookedAtAgainUntilTheFilesHaveIt(t *testing.T) {
 	scenario(t, func(f *fixture) {
-		f.create("demo", rootSpec)
-		f.create("sales", "spec: {opengauss: {worker: {replicas: 0}, mycat: {replicas: 1}}}")
+		f.family()
+		f.storeRoutes([]v1.Route{{Cluster: "demo", Tables: []string{"customers"}}, {Cluster: "sales", Tables: []string{"orders", "refunds"}}})
+		f.editOf("sales", listing("orders, refunds"))
+		f.rows.fill("demo", "refunds")
+		f.restart()
 		f.settle()
-		f.expectObjects("sales", allMycatObjects)
-		f.editOf("sales", leafSpec("demo", "orders"))
+		f.expect("sales", v1.ConditionRoutingReady, "False TableHoldsRows")
+		f.expectMycatWrites()
+	})
+}
+
+func TestLostStatusMovesNothing(t *testing.T) {
+	for name, tc := range map[string]struct{ resource, edit, want string }{
+		"a refused move":        {"sales", listing(""), "False TableHoldsRows"},
+		"a root with an origin": {"demo", leafSpec("missing", "customers"), "False LeafOfLeaf"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			scenario(t, func(f *fixture) {
+				f.family()
+				f.rows.fill("sales", "orders")
+				f.editOf(tc.resource, tc.edit)
+				f.settle()
+				f.storeRoutes(nil)
+				f.restart()
+				f.settle()
+				f.expect("sales", v1.ConditionRoutingReady, tc.want)
+				f.expectRoutes(familyRoutes)
+				f.expectMycatWrites()
+			})
+		})
+	}
+}
+
+func TestTurningMycatOffAndOnMovesNothing(t *testing.T) {
+	for meanwhile, want := range map[string]string{
+		listing("orders"):                   "True",
+		listing(""):                         "False TableHoldsRows",
+		"spec: {opengauss: {origin: null}}": "False TableHoldsRows",
+	} {
+		scenario(t, func(f *fixture) {
+			f.family()
+			f.rows.fill("sales", "orders")
+			f.rows.fill("demo", "orders")
+			f.edit("spec: {opengauss: {mycat: null}}")
+			f.settle()
+			f.expectObjects("demo", 0)
+			f.editOf("sales", meanwhile)
+			f.settle()
+			f.edit(rootSpec)
+			f.settle()
+			f.expect("sales", v1.ConditionRoutingReady, want)
+			f.expectRoutes(familyRoutes)
+		})
+	}
+}
+
+func TestRoutesWithoutMycatGoWithTheLastLeaf(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.family()
+		f.edit("spec: {opengauss: {mycat: null}}")
 		f.settle()
-		f.expectObjects("sales", 0)
-		f.expectRoutes(familyRoutes)
+		f.deleteOf("sales")
+		f.elapse()
+		if routes := f.get("demo").Status.Routes; routes != nil {
+			t.Errorf("the status has %+v", routes)
+		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"net"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -87,14 +88,15 @@ func ConfigMap(m Model, routes []v1.Route) *corev1.ConfigMap {
 	data := map[string]string{ruleXML: string(document("rule", ruleFile{})), loggingXML: logging, charsetFile: ""}
 	for _, route := range Served(m.Names.Name, routes) {
 		names := naming.OpenGauss{Namespace: m.Names.Namespace, Name: route.Cluster}
-		data[route.Cluster+".table"] = strings.Join(append(slices.Clone(route.Tables), ""), "\n")
+		data[route.Cluster+tablesSuffix] = strings.Join(append(slices.Clone(route.Tables), ""), "\n")
 		data[route.Cluster+".host"] = fmt.Sprintf("1 %[1]s %[3]d\n2 %[2]s %[3]d\n", names.Host(names.PrimaryService()), names.Host(names.StandbyService()), api.SQLPort)
 	}
 	return &corev1.ConfigMap{ObjectMeta: m.Names.Meta(m.Names.MycatConfig()), Data: data}
 }
 
 // Files returns the Secret of the files that hold passwords. The first backend is the root. It also
-// gives the probe the password that server.xml has, and the pods the addresses to wait for.
+// gives the probe the password that server.xml has, the pods the addresses to wait for, and
+// BackendsIn its input.
 func Files(m Model, login Login, backends []Backend, salt []byte) *corev1.Secret {
 	var primaries []string
 	for _, b := range backends {
@@ -106,14 +108,19 @@ func Files(m Model, login Login, backends []Backend, salt []byte) *corev1.Secret
 		PasswordKey:  []byte(login.Password),
 		primariesKey: []byte(strings.Join(primaries, ",")),
 		SaltKey:      salt,
+		backendsKey:  record(backends),
 	}}
 }
 
-// digest identifies what pods load. Those who can read only the pods lack the salt, so they cannot test
-// guesses at a password against it.
+// tableName finds the tables' names in schema.xml, where no other text can hold a bare < or ".
+var tableName = regexp.MustCompile(`<table name="[^"]*"`)
+
+// digest identifies what pods load, in which the letter case of a table makes no difference. Those
+// who can read only the pods lack the salt, so they cannot test guesses at a password against it.
 func digest(files *corev1.Secret) string {
 	mac := hmac.New(sha256.New, files.Data[SaltKey])
-	mac.Write(slices.Concat(files.Data[serverXML], files.Data[schemaXML], []byte(logging)))
+	schema := tableName.ReplaceAllStringFunc(string(files.Data[schemaXML]), TableKey)
+	mac.Write(slices.Concat(files.Data[serverXML], []byte(schema), []byte(logging)))
 	return fmt.Sprintf("%.12x", mac.Sum(nil))
 }
 

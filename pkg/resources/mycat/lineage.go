@@ -65,18 +65,3 @@ func CheckOrigin(og *v1.OpenGauss, find Lookup) *Obstacle {
 	}
 	return nil
 }
-
-// RunsMycat reports whether a resource has a Mycat of its own. A root that is given an origin keeps its
-// Mycat until another can take over, and for as long as its own leaves depend on it.
-func RunsMycat(og *v1.OpenGauss, find Lookup) bool {
-	switch topology := og.Spec.OpenGauss; {
-	case topology.Mycat == nil || topology.Origin == nil:
-		return topology.Mycat != nil
-	case CheckOrigin(og, find) != nil:
-		return len(og.Status.Routes) > 0
-	}
-	return slices.ContainsFunc(og.Status.Routes, func(route v1.Route) bool {
-		leaf := find(route.Cluster)
-		return leaf != nil && RootName(leaf) == og.Name && len(route.Tables) > 0
-	})
-}

@@ -15,8 +15,10 @@ import (
 type Family struct {
 	root     string
 	clusters map[string]cluster
-	// last is the stored routing, by table key, without the clusters that are gone.
+	// last is the routing in force, by table key, without the clusters that are gone.
 	last map[string]placement
+	// yielded holds the keys of the tables that a leaf bound for another root gives to whoever asks.
+	yielded map[string]bool
 }
 
 type cluster struct {
@@ -26,30 +28,13 @@ type cluster struct {
 
 type placement struct{ cluster, table string }
 
-// NewFamily gathers the root, the resources that name it in their origin, and those in its stored routing.
-func NewFamily(root *v1.OpenGauss, leaves []*v1.OpenGauss, find Lookup) Family {
-	f := Family{root: root.Name, clusters: map[string]cluster{}, last: map[string]placement{}}
-	listed := func(og *v1.OpenGauss) (c cluster) {
-		c.claims, c.unusable = newTableSet(og.Spec.OpenGauss.Tables)
-		return c
-	}
-	for _, route := range root.Status.Routes {
-		og := find(route.Cluster)
-		if og == nil || len(route.Tables) == 0 {
-			continue
-		}
-		broken := CheckOrigin(og, find) != nil
-		if other := RootName(og); og.Name != root.Name && !broken && other != "" && other != root.Name {
-			continue // Its rows stay where they are, behind another Mycat.
-		}
-		held, _ := newTableSet(route.Tables)
-		for key, table := range held {
-			f.last[key] = placement{og.Name, table}
-		}
-		// One that has dropped its origin claims nothing. A broken origin is no decision to leave, and changes nothing.
-		f.clusters[og.Name] = cluster{}
-		if broken {
-			f.clusters[og.Name] = cluster{claims: held}
+// NewFamily gathers the root, the resources that name it in their origin, and those in its last routing.
+func NewFamily(root *v1.OpenGauss, last []v1.Route, leaves []*v1.OpenGauss, find Lookup) Family {
+	f := Family{root: root.Name, clusters: map[string]cluster{}, last: map[string]placement{}, yielded: map[string]bool{}}
+	for _, route := range last {
+		// The rows of one that has left stay where they are, behind another Mycat.
+		if og := find(route.Cluster); og != nil && len(route.Tables) > 0 && (og.Name == root.Name || !hasLeft(og, root.Name, find)) {
+			f.hold(og, route.Tables, find)
 		}
 	}
 	f.clusters[root.Name] = listed(root)
@@ -61,9 +46,47 @@ func NewFamily(root *v1.OpenGauss, leaves []*v1.OpenGauss, find Lookup) Family {
 	return f
 }
 
+func listed(og *v1.OpenGauss) (c cluster) {
+	c.claims, c.unusable = newTableSet(og.Spec.OpenGauss.Tables)
+	return c
+}
+
+// hold records where a cluster's tables are, and what it claims should its origin not lead here.
+func (f Family) hold(og *v1.OpenGauss, tables []string, find Lookup) {
+	held, _ := newTableSet(tables)
+	for key, table := range held {
+		f.last[key] = placement{og.Name, table}
+	}
+	switch {
+	case CheckOrigin(og, find) != nil: // A broken origin is no decision to leave, and changes nothing.
+	case og.Name != f.root && nextRoot(og, f.root, find) != nil:
+		wanted := listed(og).claims
+		maps.DeleteFunc(held, func(key, _ string) bool { return wanted[key] == "" })
+		for key := range held {
+			f.yielded[key] = yields(og, f.root, key, find)
+		}
+	default: // One that has dropped its origin claims nothing.
+		held = nil
+	}
+	f.clusters[og.Name] = cluster{claims: held}
+}
+
 // Leaves returns the names of all clusters but the root.
 func (f Family) Leaves() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(f.clusters)), func(name string) bool { return name == f.root })
+}
+
+// Unmoved returns the last routing without the clusters that are gone.
+func (f Family) Unmoved() (routes []v1.Route) {
+	tables := map[string][]string{}
+	for _, key := range slices.Sorted(maps.Keys(f.last)) {
+		at := f.last[key]
+		tables[at.cluster] = append(tables[at.cluster], at.table)
+	}
+	for _, name := range slices.Sorted(maps.Keys(tables)) {
+		routes = append(routes, v1.Route{Cluster: name, Tables: tables[name]})
+	}
+	return routes
 }
 
 // wish is where one table is, and who asks for it.
@@ -85,6 +108,9 @@ func (f Family) wishes() []wish {
 	}
 	var wishes []wish
 	for _, key := range slices.Sorted(maps.Keys(claimants)) {
+		if f.yielded[key] && len(claimants[key]) == 2 {
+			claimants[key] = slices.DeleteFunc(claimants[key], func(name string) bool { return name == f.last[key].cluster })
+		}
 		// A table that no route lists is on the root.
 		wishes = append(wishes, wish{key: key, at: cmp.Or(f.last[key], placement{cluster: f.root}), claimants: claimants[key]})
 	}
@@ -104,7 +130,7 @@ func (f Family) goal(w wish) placement {
 func (f Family) Departures() map[string][]string {
 	leaving := map[string][]string{}
 	for _, w := range f.wishes() {
-		if len(w.claimants) <= 1 && f.goal(w).cluster != w.at.cluster {
+		if len(w.claimants) <= 1 && f.goal(w).cluster != w.at.cluster && !f.yielded[w.key] {
 			leaving[w.at.cluster] = append(leaving[w.at.cluster], w.key)
 		}
 	}
@@ -122,7 +148,7 @@ type Rows struct {
 // Findings is what the specs do not tell, by cluster.
 type Findings struct {
 	Rows map[string]Rows
-	// Unfit says why a leaf cannot be given a table yet.
+	// Unfit says why a cluster cannot be given a table yet.
 	Unfit map[string]string
 }
 
@@ -167,9 +193,9 @@ func (f Family) obstacle(w wish, found Findings) *Obstacle {
 		return obstaclef(ReasonTableConflict, "is claimed by %s, and stays on %s until only one lists it", strings.Join(w.claimants, " and "), from)
 	case from == to:
 		return nil
-	case rows.Failure != "":
+	case rows.Failure != "" && !f.yielded[w.key]:
 		return obstaclef(ReasonRowsUnknown, "stays on %s, because its rows there cannot be checked before it moves to %s: %s", from, to, rows.Failure)
-	case !slices.Contains(rows.Empty, w.key):
+	case !slices.Contains(rows.Empty, w.key) && !f.yielded[w.key]:
 		return obstaclef(ReasonHoldsRows, "holds rows on %s and stays there, because moving to %s copies none; copy them, then empty or rename it on %s", from, to, from)
 	case found.Unfit[to] != "":
 		return obstaclef(ReasonWaiting, "moves to %s once %s", to, found.Unfit[to])

@@ -36,7 +36,7 @@ func (w world) find(name string) *v1.OpenGauss {
 
 // route stores and returns the next routing. The tables in filled, as "CLUSTER:KEY", hold rows.
 func (w world) route(filled []string) []v1.Route {
-	family, found := NewFamily(w[0], w[1:], w.find), Findings{Rows: map[string]Rows{}}
+	family, found := NewFamily(w[0], w[0].Status.Routes, w[1:], w.find), Findings{Rows: map[string]Rows{}}
 	for cluster, keys := range family.Departures() {
 		found.Rows[cluster] = Rows{Empty: slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(filled, cluster+":"+key) })}
 	}

@@ -1,0 +1,91 @@
+package mycat
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+// An old Mycat holds on to a cluster until a new one serves it. The new root decides with no regard to
+// the old, so only the old one waits.
+
+// RunsMycat reports whether a resource has a Mycat of its own. A root that is given an origin keeps its
+// Mycat until another has taken over, and for as long as its own leaves depend on it.
+func RunsMycat(og *v1.OpenGauss, find Lookup) bool {
+	topology := og.Spec.OpenGauss
+	return topology.Mycat != nil && (topology.Origin == nil || len(og.Status.Routes) > 0 && !superseded(og, find))
+}
+
+// Dormant returns what a resource that runs no Mycat keeps of its routing: where its leaves' tables are,
+// so that turning Mycat on again moves none.
+func Dormant(og *v1.OpenGauss, find Lookup) (kept []v1.Route) {
+	if superseded(og, find) {
+		return nil
+	}
+	for _, route := range Served(og.Name, og.Status.Routes)[1:] {
+		if leaf := find(route.Cluster); leaf != nil && !hasLeft(leaf, og.Name, find) {
+			kept = append(kept, route)
+		}
+	}
+	return kept
+}
+
+// superseded reports whether other Mycats serve a former root, and each of its leaves.
+func superseded(og *v1.OpenGauss, find Lookup) bool {
+	return hasLeft(og, og.Name, find) && !slices.ContainsFunc(Served(og.Name, og.Status.Routes)[1:], func(route v1.Route) bool {
+		leaf := find(route.Cluster)
+		return leaf != nil && RootName(leaf) != "" && !hasLeft(leaf, og.Name, find)
+	})
+}
+
+// nextRoot returns the root that a cluster's origin soundly names, unless that is from.
+func nextRoot(og *v1.OpenGauss, from string, find Lookup) *v1.OpenGauss {
+	if name := RootName(og); name != "" && name != from && CheckOrigin(og, find) == nil {
+		return find(name)
+	}
+	return nil
+}
+
+// hasLeft reports whether the proxies of a root other than from serve all that a cluster lists.
+func hasLeft(og *v1.OpenGauss, from string, find Lookup) bool {
+	next := nextRoot(og, from, find)
+	return next != nil && serving(next) && slices.ContainsFunc(next.Status.Routes, func(route v1.Route) bool {
+		return route.Cluster == og.Name && Serves(route, og)
+	})
+}
+
+// serving reports whether a root's proxies have its stored routing. One write of its status tells of both.
+func serving(root *v1.OpenGauss) bool {
+	return meta.IsStatusConditionTrue(root.Status.Conditions, v1.ConditionMycatReady)
+}
+
+// yields reports whether a leaf on its way from one root to another gives up a table, rows or not, to a
+// cluster that asks for it. It does if the next root serves that table of its already. It also does if
+// leaves with that table are trading places, since each root would wait for the next for ever.
+func yields(leaf *v1.OpenGauss, from, key string, find Lookup) bool {
+	passed := []string{from}
+	for og := leaf; og != nil; {
+		next := nextRoot(og, passed[len(passed)-1], find)
+		if next == nil || slices.Contains(passed, next.Name) {
+			return next != nil && next.Name == from
+		}
+		holder := holderOf(next, key)
+		if holder == og.Name {
+			return og == leaf && serving(next)
+		}
+		passed, og = append(passed, next.Name), find(holder)
+	}
+	return false
+}
+
+// holderOf names the cluster to which a root's stored routing sends a table.
+func holderOf(root *v1.OpenGauss, key string) string {
+	for _, route := range root.Status.Routes {
+		if slices.ContainsFunc(route.Tables, func(table string) bool { return TableKey(table) == key }) {
+			return route.Cluster
+		}
+	}
+	return root.Name
+}
