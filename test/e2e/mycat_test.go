@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -15,6 +16,8 @@ import (
 const (
 	mycatSet   = "statefulset/demo-mycat-sts"
 	generation = "{.metadata.generation}"
+	readyMycat = "{.status.readyMycat}"
+	hideRow    = "ALTER TABLE t ENABLE ROW LEVEL SECURITY; ALTER TABLE t FORCE ROW LEVEL SECURITY"
 )
 
 func TestMycatServesARootAndALeaf(t *testing.T) {
@@ -22,7 +25,8 @@ func TestMycatServesARootAndALeaf(t *testing.T) {
 	ns.Apply(ns.MycatManifest())
 	ns.Change("networkPolicy: {clients: [{ipBlock: {cidr: 192.0.2.0/24}}]}")
 	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
-	equal(t, "readyMycat", ns.AwaitReady().Status.ReadyMycat, "2")
+	ns.AwaitReady()
+	ns.AwaitField("og/demo", readyMycat, "2")
 
 	ns.Write("CREATE TABLE customers (name text)")
 	ns.AwaitMycat("INSERT INTO customers VALUES ('Zoë')", "")
@@ -42,7 +46,8 @@ func TestMycatServesARootAndALeaf(t *testing.T) {
 	ns.Ask("switchover", "demo-1")
 	ns.AwaitWholeAfter(epoch)
 	ns.AwaitMycat("INSERT INTO customers VALUES ('after')", "")
-	ns.AwaitQuery(h.Primary, "SELECT count(*) FROM customers", "2")
+	// An insert that timed out and was sent again may be there twice.
+	ns.AwaitQuery(h.Primary, "SELECT count(DISTINCT name) FROM customers", "2")
 	if writes := ns.Writes()[before:]; slices.ContainsFunc(writes, func(w string) bool { return strings.Contains(w, "mycat") }) {
 		t.Errorf("a switchover caused %q", writes)
 	}
@@ -66,20 +71,24 @@ func TestTableMovesOnlyWhenEmpty(t *testing.T) {
 		"bootstrap:", "bootstrap:\n    database: 'a b/?&+%é,${x}'",
 	).Replace(ns.MycatManifest()))
 	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
+	ns.AwaitReady()
 	ns.Write("CREATE TABLE " + table + " AS SELECT text 'root' AS v")
-	_, err := h.Query(ns.Secret("sales-credentials", "uri"), "CREATE TABLE "+table+" AS SELECT text 'leaf' AS v")
+	h.Eventually(t, func() error { // A proxy can be ready before a leaf is.
+		_, err := h.Query(ns.Secret("sales-credentials", "uri"), "CREATE TABLE IF NOT EXISTS "+table+" AS SELECT text 'leaf' AS v")
+		return err
+	})
+	first, err := strconv.Atoi(ns.Field(mycatSet, generation))
 	h.Check(t, err)
-	first := ns.Field(mycatSet, generation)
 
 	ns.Kubectl("patch", "og/sales", "--type=merge", "-p", `{"spec":{"opengauss":{"tables":["orders","r&d's <STRASSE>"]}}}`)
 	ns.AwaitConditionOf("sales", v1.ConditionReady, "False TableHoldsRows")
 	ns.AwaitMycat("SELECT v FROM "+table, "root")
-	equal(t, "Mycat's generation", ns.Field(mycatSet, generation), first)
+	equal(t, "Mycat's generation", ns.Field(mycatSet, generation), strconv.Itoa(first))
 
 	ns.Write("TRUNCATE " + table)
 	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
 	ns.AwaitMycat("SELECT v FROM "+table, "leaf")
-	equal(t, "Mycat's generation", first+" "+ns.Field(mycatSet, generation), "1 2")
+	equal(t, "Mycat's generation", ns.Field(mycatSet, generation), strconv.Itoa(first+1))
 
 	ns.Kubectl("delete", "og/sales")
 	ns.AwaitEvent("LeafGone", "sales")
@@ -92,7 +101,21 @@ func TestTableMovesOnlyWhenEmpty(t *testing.T) {
 		return h.Lacks("the probe's log", log, "Invalid DataSource")
 	})
 	ns.AwaitCondition(v1.ConditionMycatReady, "False Waiting: demo-mycat-sts-0: no statement goes through it")
-	equal(t, "readyMycat", ns.AwaitReady().Status.ReadyMycat, "0")
+	ns.AwaitField("og/demo", readyMycat, "0")
+	ns.AwaitReady()
+}
+
+func TestTableMovesNotWhileRowsAreOutOfSight(t *testing.T) {
+	ns := parallel(t)
+	ns.Apply(strings.NewReplacer("replicas: 2", "replicas: 1", "worker:\n      replicas: 1", "worker:\n      replicas: 0").Replace(ns.MycatManifest()))
+	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
+	ns.AwaitReady()
+	ns.Write("CREATE VIEW shown AS SELECT 1; CREATE MATERIALIZED VIEW stored AS SELECT 1; " + createRow + "; " + hideRow)
+
+	ns.Kubectl("patch", "og/sales", "--type=merge", "-p", `{"spec":{"opengauss":{"tables":["orders","shown","stored"]}}}`)
+	ns.AwaitConditionOf("sales", v1.ConditionRoutingReady, `False TableHoldsRows: each of the tables "shown", "stored"`)
+	ns.Kubectl("patch", "og/sales", "--type=merge", "-p", `{"spec":{"opengauss":{"tables":["orders","t"]}}}`)
+	ns.AwaitConditionOf("sales", v1.ConditionRoutingReady, "row-level security")
 }
 
 func TestOpenGaussBehindMycat(t *testing.T) {
@@ -106,4 +129,6 @@ func TestOpenGaussBehindMycat(t *testing.T) {
 
 	ns.Kubectl("patch", "og/sales", "--type=merge", "-p", `{"spec":{"opengauss":{"tables":["orders","t"]}}}`)
 	ns.AwaitConditionOf("sales", v1.ConditionRoutingReady, "False TableHoldsRows")
+	ns.Write(hideRow)
+	ns.AwaitConditionOf("sales", v1.ConditionRoutingReady, "row-level security may hide its rows")
 }

@@ -28,7 +28,7 @@ func TestUpstreamsSamplesApplyUnchanged(t *testing.T) {
 	ns.AwaitConditionOf("b", v1.ConditionRoutingReady, "True")
 	ns.AwaitField("configmap/a-mycat-cm", `{.data.b\.table}`, strings.Join([]string{"sbtest10", "sbtest6", "sbtest7", "sbtest8", "sbtest9"}, "\n"))
 	ns.AwaitField("statefulset/a-mycat-sts", "{.spec.replicas} {.spec.template.spec.containers[0].image}", "2 yanglibao/mycat:v7.3")
-	equal(t, "the Service's ports", ns.Field("service/a-mycat-svc", "{range .spec.ports[*]}{.name}={.port} {end}"), "mycat-port1=9066 mycat-port2=8066")
+	ns.AwaitField("service/a-mycat-svc", "{range .spec.ports[*]}{.name}={.port} {end}", "mycat-port1=9066 mycat-port2=8066")
 	equal(t, "the leaf's Mycat", ns.Field("statefulset/b-mycat-sts", "{.metadata.name}"), "")
 	h.Eventually(t, func() error {
 		return h.Differs("the policies", ns.Kubectl("get", "networkpolicies", "-o", "jsonpath={.items[*].metadata.name}"), "a b")
