@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"syscall"
 	"time"
@@ -53,6 +54,8 @@ func Launch(socket Socket, log Log, program, dir string, args ...string) (*Serve
 	if err := os.Chmod(dir, 0o700); err != nil {
 		return nil, err
 	}
+	// The server inherits this. A reload that came before its own handler would otherwise kill it.
+	signal.Ignore(syscall.SIGHUP)
 	s := &Server{Socket: socket, program: program, log: log, pulse: make(chan *pgx.Conn, 1)}
 	s.pulse <- nil
 	var err error
@@ -61,7 +64,7 @@ func Launch(socket Socket, log Log, program, dir string, args ...string) (*Serve
 }
 
 // Signal signals the server, if it still runs.
-func (s *Server) Signal(signal syscall.Signal) { s.process.Signal(signal) }
+func (s *Server) Signal(sig syscall.Signal) { s.process.Signal(sig) }
 
 // Reload has the server read its files again. A signal also reaches one that accepts no session.
 func (s *Server) Reload() { s.Signal(syscall.SIGHUP) }

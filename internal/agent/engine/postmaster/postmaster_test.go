@@ -1,0 +1,30 @@
+package postmaster
+
+import (
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+)
+
+type silence struct{}
+
+func (silence) Add(string)        {}
+func (silence) Complaint() string { return "" }
+
+func TestAReloadDoesNotKillAServerThatHasNoHandlerYet(t *testing.T) {
+	dir := t.TempDir()
+	program := filepath.Join(dir, "server")
+	if err := os.WriteFile(program, []byte("#!/bin/sh\nexec sleep 600\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	s, err := Launch(Socket{Dir: dir}, silence{}, program, dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Reload()
+	s.Signal(syscall.SIGTERM)
+	if <-s.Exited(); s.Err().Error() != program+": signal: terminated" {
+		t.Error(s.Err())
+	}
+}
