@@ -59,7 +59,7 @@ func TestChaos(t *testing.T) {
 	}
 	ns.Start(spec...)
 	firstEpoch := ns.AwaitWhole().Replication.Epoch
-	c := &chaos{t: t, ns: ns, uri: ns.URI(h.Primary), load: ns.Load(writers), observer: ns.Observe(), began: time.Now(), standbys: 2}
+	c := &chaos{t: t, ns: ns, uri: ns.URI(h.Primary), load: ns.PacedLoad(writers, 0), observer: ns.Observe(), began: time.Now(), standbys: 2}
 	t.Cleanup(func() {
 		c.heal()
 		if t.Failed() {

@@ -137,9 +137,16 @@ func Electing(s v1.OpenGaussStatus) bool {
 }
 
 // Load starts writers through the primary's Service, and waits until they commit. The test's end stops them.
+// They leave the cores to the tests that run beside this one.
 func (ns *Namespace) Load(writers int) *load.Load {
 	ns.t.Helper()
-	l := load.Start(ns.URI(Primary), writers)
+	return ns.PacedLoad(writers, 20*time.Millisecond)
+}
+
+// PacedLoad is Load with that pause after each commit.
+func (ns *Namespace) PacedLoad(writers int, pause time.Duration) *load.Load {
+	ns.t.Helper()
+	l := load.StartPaced(ns.URI(Primary), writers, pause)
 	ns.t.Cleanup(func() { l.Stop() })
 	AwaitCommits(ns.t, l)
 	return l

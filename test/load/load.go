@@ -28,6 +28,7 @@ var (
 
 // Load is a set of running writers.
 type Load struct {
+	pause   time.Duration
 	cancel  context.CancelFunc
 	writers sync.WaitGroup
 
@@ -41,9 +42,12 @@ type Load struct {
 
 // Start starts writers that each insert one row after another into the table "load", which they create.
 // They connect again after any error.
-func Start(uri string, writers int) *Load {
+func Start(uri string, writers int) *Load { return StartPaced(uri, writers, 0) }
+
+// StartPaced is Start with a pause after each commit.
+func StartPaced(uri string, writers int, pause time.Duration) *Load {
 	ctx, cancel := context.WithCancel(context.Background())
-	l := &Load{cancel: cancel, lastSent: make([]time.Time, writers)}
+	l := &Load{pause: pause, cancel: cancel, lastSent: make([]time.Time, writers)}
 	for writer := range writers {
 		l.writers.Go(func() {
 			for ctx.Err() == nil {
@@ -86,6 +90,7 @@ func (l *Load) write(ctx context.Context, uri string, writer int) error {
 		l.commits = append(l.commits, commit)
 		l.lastSent[writer] = commit.Sent
 		l.mu.Unlock()
+		time.Sleep(l.pause)
 	}
 	return ctx.Err()
 }
