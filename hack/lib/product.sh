@@ -17,7 +17,8 @@ install_product() {
 
 	say "Installing dbwright"
 	logged "$log" inside kubectl apply --server-side --force-conflicts -f "$repo/artifacts/crds"
-	logged "$log" inside kubectl wait --for condition=Established -f "$repo/artifacts/crds"
+	# kubectl wait fails outright on a CRD that has no conditions yet.
+	await kube-apiserver "the CRDs" inside kubectl wait --for condition=Established -f "$repo/artifacts/crds"
 	logged "$log" inside kubectl apply --server-side --force-conflicts -f "$repo/artifacts/install"
 	running=$(in_system get pods --output 'jsonpath={range .items[*].status.containerStatuses[*]}{.imageID}{"\n"}{end}')
 	if grep '^dbwright-' <<<"$running" | grep -qvxF "$layer"; then

@@ -164,7 +164,10 @@ func TestStartsWhenItsCRDArrives(t *testing.T) {
 	stopController(t, ns)
 	install := sync.OnceFunc(func() {
 		ns.Kubectl("apply", "--server-side", "-f", h.Repo("artifacts/crds"))
-		ns.Kubectl("wait", "--for=condition=Established", "-f", h.Repo("artifacts/crds"))
+		h.Eventually(t, func() error { // kubectl fails outright on a CRD that has no conditions yet.
+			_, err := ns.Try("", "wait", "--for=condition=Established", "-f", h.Repo("artifacts/crds"))
+			return err
+		})
 	})
 	t.Cleanup(install)
 	ns.Kubectl("delete", "-f", h.Repo("artifacts/crds"))

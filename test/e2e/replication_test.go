@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,10 +30,10 @@ func allowStreams(ns *h.Namespace) { ns.MustAdmin("demo-0", "ALTER ROLE dbwright
 func awaitReaders(t *testing.T, ns *h.Namespace, pods string) {
 	t.Helper()
 	h.Eventually(t, func() error {
-		got := strings.Fields(ns.Kubectl("get", "endpointslices", "-l", "kubernetes.io/service-name="+h.Standbys,
-			"-o", "jsonpath={.items[*].endpoints[?(@.conditions.ready==true)].targetRef.name}"))
-		slices.Sort(got)
-		return h.Differs("the endpoints", strings.Join(got, " "), pods)
+		// The filter fails on a slice that has no endpoints.
+		out, err := ns.Try("", "get", "endpointslices", "-l", "kubernetes.io/service-name="+h.Standbys,
+			"-o", "jsonpath={.items[*].endpoints[?(@.conditions.ready==true)].targetRef.name}")
+		return cmp.Or(err, h.Differs("the endpoints", strings.Join(slices.Sorted(strings.FieldsSeq(out)), " "), pods))
 	})
 }
 
