@@ -66,6 +66,11 @@ func (c Cluster) Size() int {
 	return size
 }
 
+// Connecting reports whether some agent has not yet had the chance to answer.
+func (c Cluster) Connecting() bool {
+	return slices.ContainsFunc(c.Members, func(m Member) bool { return m.Connecting })
+}
+
 // Route returns the role under which Services should lead to a member, or "" for none. Only the word of
 // a serving primary moves a standby in or out: one that is cut off cannot say so itself. Without that
 // word routes stay, so that controllers which reach different agents do not undo each other's work.

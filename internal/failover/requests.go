@@ -48,8 +48,7 @@ func (c Cluster) answer() (_ Record, changed bool) {
 // informed reports whether this controller has heard enough to refuse a request, which is final. One that
 // has just started, or that reaches no member, leaves the answer to later or to another.
 func (c Cluster) informed() bool {
-	return !slices.ContainsFunc(c.Members, func(m Member) bool { return m.Connecting }) &&
-		slices.ContainsFunc(c.Members, func(m Member) bool { return m.Report != nil })
+	return !c.Connecting() && slices.ContainsFunc(c.Members, func(m Member) bool { return m.Report != nil })
 }
 
 func (c Cluster) grant(request *v1.Request) (Record, error) {

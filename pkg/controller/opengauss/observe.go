@@ -59,7 +59,6 @@ func (p *pass) observe(ctx context.Context) error {
 		if m.pod != nil {
 			m.agent = views[m.pod.UID]
 			m.Report, m.Connecting = m.agent.report, m.agent.connecting()
-			p.connecting = p.connecting || m.Connecting
 		}
 		p.cluster.Members = append(p.cluster.Members, m.Member)
 	}

@@ -54,7 +54,7 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 		status.Part{Condition: v1.ConditionStorageReady, Sync: p.syncClaims},
 		status.Part{Condition: v1.ConditionWorkloadReady, Sync: p.syncWorkload},
 	)
-	if p.connecting {
+	if p.cluster.Connecting() {
 		// To act now would take a member for dead that has merely not been asked. Its answer wakes us.
 		status.AnnounceSynced(c.env.Recorder, og, p.owner, false)
 		return p.report.Again, p.report.Err
@@ -89,8 +89,6 @@ type pass struct {
 	set     *appsv1.StatefulSet
 	members []member
 	cluster failover.Cluster
-	// connecting means that some agent has not yet had the chance to answer.
-	connecting bool
 	// claimed is the number of members, from the first, whose claims a pod may be given.
 	claimed int
 	// guarded means that the members have their NetworkPolicy, or need none.

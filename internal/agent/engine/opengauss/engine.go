@@ -7,7 +7,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -80,7 +79,7 @@ func (e Engine) Clone(ctx context.Context, dir string, config engine.Config) err
 
 // Rewind implements engine.Engine. An incremental build has no dry run.
 func (e Engine) Rewind(ctx context.Context, dir string, config engine.Config, commit func() error) error {
-	if err := checkVersion(dir); err != nil {
+	if err := release.Check(dir); err != nil {
 		return err
 	}
 	if err := commit(); err != nil {
@@ -93,7 +92,7 @@ func (e Engine) Rewind(ctx context.Context, dir string, config engine.Config, co
 func (e Engine) build(ctx context.Context, dir string, config engine.Config, mode string) error {
 	files, _ := e.render(dir, config, firstClosedPort)
 	// gs_ctl would stop whatever process an old lock file names.
-	if err := errors.Join(conf.Write(files...), remove(dir, "postmaster.pid", "gs_build.pid")); err != nil {
+	if err := errors.Join(conf.Write(files...), postmaster.Remove(dir, "postmaster.pid", "gs_build.pid")); err != nil {
 		return err
 	}
 	if err := run(ctx, "gs_ctl", "build", "-D", dir, "-b", mode, "-M", "standby", "-q"); err != nil {
@@ -107,11 +106,11 @@ func (Engine) SystemID(dir string) (string, error) { return postmaster.SystemID(
 
 // Start implements engine.Engine.
 func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
-	if err := checkVersion(dir); err != nil {
+	if err := release.Check(dir); err != nil {
 		return nil, err
 	}
 	// A promotion that was cut short leaves these, and a build copies them. The term is then the log's own.
-	if err := remove(dir, failoverFile, termFile, "disable_conn_file"); err != nil {
+	if err := postmaster.Remove(dir, failoverFile, termFile, "disable_conn_file"); err != nil {
 		return nil, err
 	}
 	s, err := e.launch(dir, config, "-M", string(config.Role))
@@ -132,15 +131,6 @@ func (e Engine) launch(dir string, config engine.Config, args ...string) (s *ser
 	socket := postmaster.Socket{Dir: e.RunDir, Port: api.ReplicationPort, User: Superuser, Mode: pgx.QueryExecModeSimpleProtocol}
 	s.Server, err = postmaster.Launch(socket, &s.log, "gaussdb", dir, args...)
 	return s, err
-}
-
-func remove(dir string, names ...string) error {
-	for _, name := range names {
-		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
 }
 
 func run(ctx context.Context, tool string, args ...string) error {

@@ -17,6 +17,8 @@ import (
 // password, so it is reachable only over the socket, from inside the container.
 const Superuser = "postgres"
 
+var release = postmaster.NewRelease("PostgreSQL", "postgres", `\(PostgreSQL\) (\d+)`, "PG_VERSION")
+
 // Engine runs PostgreSQL.
 type Engine struct {
 	// ConfigDir receives the configuration files. It is outside the data, so clones do not carry them.
@@ -65,7 +67,7 @@ func (Engine) SystemID(dir string) (string, error) { return postmaster.SystemID(
 
 // Start implements engine.Engine.
 func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
-	if err := checkVersion(dir); err != nil {
+	if err := release.Check(dir); err != nil {
 		return nil, err
 	}
 	if err := e.dropOverrides(dir); err != nil {

@@ -2,7 +2,9 @@ package postmaster
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -30,6 +32,16 @@ func SystemID(dir string) (string, error) {
 		return "", fmt.Errorf("reading %s: %w", control.Name(), err)
 	}
 	return strconv.FormatUint(id, 10), nil
+}
+
+// Remove removes those of the files in dir that exist.
+func Remove(dir string, names ...string) error {
+	for _, name := range names {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 // ParseLSN reads a position as the servers write it.

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 	"time"
 
@@ -44,11 +43,9 @@ type Server struct {
 func Launch(socket Socket, log Log, program, dir string, args ...string) (*Server, error) {
 	// Process ids repeat in a new container, so an old lock file may name a live process. The agent's
 	// lock on the volume does the job instead.
-	locks, _ := filepath.Glob(filepath.Join(socket.Dir, ".s.PGSQL.*.lock"))
-	for _, lock := range append(locks, filepath.Join(dir, "postmaster.pid")) {
-		if err := os.Remove(lock); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
+	locks, _ := fs.Glob(os.DirFS(socket.Dir), ".s.PGSQL.*.lock")
+	if err := errors.Join(Remove(socket.Dir, locks...), Remove(dir, "postmaster.pid")); err != nil {
+		return nil, err
 	}
 	// The kubelet opens a volume to its fsGroup at each mount, and the server refuses that.
 	if err := os.Chmod(dir, 0o700); err != nil {

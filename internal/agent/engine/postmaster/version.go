@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -11,11 +12,20 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/proc"
 )
 
-// Version returns a function that tells the version of a server on PATH, as the pattern's group matches it.
-func Version(program string, pattern *regexp.Regexp) func() (string, error) {
-	return sync.OnceValues(func() (version string, err error) {
-		err = proc.Run(context.Background(), func(line string) {
-			if match := pattern.FindStringSubmatch(line); match != nil {
+// Release tells whether the server on PATH can run some data.
+type Release struct {
+	product, file string
+	// Image returns the server's version.
+	Image func() (string, error)
+}
+
+// NewRelease describes a product whose program prints its version where the pattern's group matches, and
+// whose data names its own in that file.
+func NewRelease(product, program, pattern, file string) Release {
+	line := regexp.MustCompile(pattern)
+	return Release{product: product, file: file, Image: sync.OnceValues(func() (version string, err error) {
+		err = proc.Run(context.Background(), func(text string) {
+			if match := line.FindStringSubmatch(text); match != nil {
 				version = match[1]
 			}
 		}, program, "--version")
@@ -23,14 +33,18 @@ func Version(program string, pattern *regexp.Regexp) func() (string, error) {
 			err = fmt.Errorf("%s does not tell its version", program)
 		}
 		return version, err
-	})
+	})}
 }
 
-// CheckVersion returns an error unless the file at path names the image's version.
-func CheckVersion(product, image, path string) error {
-	text, err := os.ReadFile(path)
+// Check returns an error unless the data in dir is of the image's version. It comes before any write there.
+func (r Release) Check(dir string) error {
+	image, err := r.Image()
+	if err != nil {
+		return err
+	}
+	text, err := os.ReadFile(filepath.Join(dir, r.file))
 	if data := strings.TrimSpace(string(text)); err == nil && data != image {
-		return fmt.Errorf("the image holds %s %s, but the data is of version %s and is left untouched; set spec.image back", product, image, data)
+		return fmt.Errorf("the image holds %s %s, but the data is of version %s and is left untouched; set spec.image back", r.product, image, data)
 	}
 	return err
 }
