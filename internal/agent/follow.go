@@ -32,9 +32,10 @@ type following struct {
 	// goal is where the primary's log ended at goalSet. It moves on when replay has reached it.
 	goal    api.LSN
 	goalSet time.Time
-	// replayed is how far replay has come, and moved when it last moved or had a reason not to.
+	// replayed is how far replay had come when it was last looked at, and stalled how long it has stood there in vain.
 	replayed api.LSN
-	moved    time.Time
+	looked   time.Time
+	stalled  time.Duration
 }
 
 // follow does the duties of a standby, fenced or not. An error ends the server's run.

@@ -240,6 +240,20 @@ func TestStandbyThatStalls(t *testing.T) {
 	}
 }
 
+func TestAStallOutlastsLooksAtWhichItSeemsToStream(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.send(api.Standby, allowing(api.RecloneErase))
+		f.calls()
+		for range 6 {
+			f.observe(engine.State{Starved: true})
+			f.after(maxStall / 2)
+			f.observe(engine.State{Receiving: true})
+		}
+		calls := f.calls()
+		f.expect(strings.HasPrefix(calls, "abort standby stop clone standby"), "it is restarted once and then cloned, not "+calls)
+	})
+}
+
 func TestCloneWithNoRoomSaysWhatToDo(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.diverge()

@@ -54,20 +54,34 @@ func (l *life) obstacle(order api.Order, state engine.State, answered bool) erro
 		return errMute
 	}
 
-	if state.Receiving {
+	return l.timeStall(state, attached && state.Starved && l.lastBeat(order) != nil)
+}
+
+// timeStall returns the cure for a standby that has tried in vain for too long. A receiver that is being
+// turned away seems busy, or even to stream, now and then. So such a look only winds the clock back by its
+// own length, and only new log shows that a restart has helped.
+func (l *life) timeStall(state engine.State, trying bool) error {
+	step := min(time.Since(l.looked), 2*maxLook)
+	switch {
+	case state.End != l.replayed:
+		l.stalled = 0
+	case trying:
+		l.stalled += step
+	default:
+		l.stalled = max(l.stalled-step, 0)
+	}
+	l.replayed, l.looked = state.End, time.Now()
+	if state.Receiving && state.End > l.stalledAt {
 		l.stalledBefore = false
 	}
-	trying := attached && state.Starved && l.lastBeat(order) != nil
-	if !trying || state.End != l.replayed {
-		l.replayed, l.moved = state.End, time.Now()
-	}
 	switch {
-	case time.Since(l.moved) < maxStall:
+	case l.stalled < maxStall:
 		return nil
 	case l.stalledBefore:
+		l.stalled = maxStall
 		return errStalled
 	default:
-		l.stalledBefore = true
+		l.stalledBefore, l.stalledAt = true, state.End
 		return engine.ErrRestart
 	}
 }

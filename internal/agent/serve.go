@@ -68,7 +68,7 @@ func (s *supervisor) serve(ctx context.Context, held orders, systemID string) er
 	defer l.watchers.Wait()
 	defer end(nil)
 	defer l.leaveOffice()
-	l.goalSet, l.moved = time.Now(), time.Now()
+	l.goalSet, l.looked = time.Now(), time.Now()
 	if held.Role == api.Primary {
 		l.takeOffice(running, held.Order)
 		l.promoted = true

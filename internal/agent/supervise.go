@@ -31,8 +31,9 @@ type supervisor struct {
 	failures int
 	// resting is the time before which no server is started.
 	resting time.Time
-	// stalledBefore means that a restart has been tried on a standby that has not streamed since.
+	// stalledBefore means that a restart has been tried on a standby that has not streamed past stalledAt since.
 	stalledBefore bool
+	stalledAt     api.LSN
 }
 
 func (a *Agent) supervise(ctx context.Context) {
