@@ -1,0 +1,132 @@
+// Package distsql asks a ShardingSphere-Proxy, 5.3 to 5.5, about itself, over any of its frontends.
+package distsql
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"time"
+)
+
+// Protocol is a proxy's frontend, spelled as in proxy-frontend-database-protocol-type.
+type Protocol string
+
+// The frontends.
+const (
+	MySQL      Protocol = "MySQL"
+	PostgreSQL Protocol = "PostgreSQL"
+	OpenGauss  Protocol = "openGauss"
+)
+
+// Login is one of a proxy's users.
+type Login struct {
+	Protocol Protocol
+	// User has no @host.
+	User     string
+	Password string
+}
+
+// DialFunc opens a connection to a proxy.
+type DialFunc func(ctx context.Context) (net.Conn, error)
+
+// ErrDenied means that the proxy refused the user or the password.
+var ErrDenied = errors.New("the proxy refused the user or password")
+
+// row holds a result's values by the names of their columns. NULL is empty.
+type row map[string]string
+
+// session is one frontend's side of a connection. It waits for as long as the socket is open.
+type session interface {
+	logIn(Login) error
+	query(statement string) ([]row, error)
+	// quit says goodbye, and releases whatever the session holds beside the socket.
+	quit()
+}
+
+// Conn is a session in no database, for one goroutine at a time. A context that ends during a call
+// leaves it good for nothing but Close.
+type Conn struct {
+	socket   net.Conn
+	session  session
+	password string
+}
+
+// Connect dials once and logs in, without TLS. It answers only challenges, and never sends the password
+// itself. A proxy with a frontend other than the login's may stay silent, so give ctx a deadline.
+func Connect(ctx context.Context, dial DialFunc, login Login) (*Conn, error) {
+	newSession, known := frontends[login.Protocol]
+	if !known {
+		return nil, fmt.Errorf("unknown frontend %q", login.Protocol)
+	}
+	socket, err := dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := &Conn{socket: socket, session: newSession(socket), password: login.Password}
+	if err := c.within(ctx, func() error { return c.session.logIn(login) }); err != nil {
+		_ = socket.Close() // first, so that no goodbye follows a failed login
+		c.session.quit()
+		return nil, fmt.Errorf("logging in as %s: %w", login.User, err)
+	}
+	return c, nil
+}
+
+var frontends = map[Protocol]func(net.Conn) session{
+	MySQL:      newMySQLSession,
+	PostgreSQL: newPostgreSQLSession,
+	OpenGauss:  newOpenGaussSession,
+}
+
+// Close ends the session.
+func (c *Conn) Close() error {
+	_ = c.socket.SetWriteDeadline(time.Now().Add(quitTimeout)) // It fails only if the socket is closed.
+	c.session.quit()
+	if err := c.socket.Close(); !errors.Is(err, net.ErrClosed) {
+		return err
+	}
+	return nil
+}
+
+const quitTimeout = time.Second
+
+func (c *Conn) query(ctx context.Context, statement string, columns ...string) (rows []row, _ error) {
+	err := c.within(ctx, func() (err error) {
+		rows, err = c.session.query(statement)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", statement, err)
+	}
+	for _, r := range rows {
+		for _, column := range columns {
+			if _, found := r[column]; !found {
+				return nil, fmt.Errorf("%s: no column %s", statement, column)
+			}
+		}
+	}
+	return rows, nil
+}
+
+// within runs an exchange, and breaks it off when ctx ends.
+func (c *Conn) within(ctx context.Context, exchange func() error) error {
+	stop := context.AfterFunc(ctx, func() { _ = c.socket.Close() })
+	err := exchange()
+	if !stop() {
+		return ctx.Err()
+	}
+	if said, ok := errors.AsType[*serverError](err); ok && c.password != "" {
+		said.message = strings.ReplaceAll(said.message, c.password, "***")
+	}
+	return err
+}
+
+// serverError is an error in the proxy's own words.
+type serverError struct {
+	state, message string
+}
+
+func (e *serverError) Error() string {
+	return fmt.Sprintf("%s (SQLSTATE %s)", e.message, e.state)
+}

@@ -1,0 +1,135 @@
+package distsql
+
+import (
+	"cmp"
+	"crypto/md5"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+
+	"github.com/jackc/pgx/v5/pgproto3"
+)
+
+const (
+	unknownUser   = "28000"
+	wrongPassword = "28P01"
+	// maxMessage keeps whatever else answers on the port from making us allocate gigabytes.
+	maxMessage = 1 << 20
+)
+
+// postgresSession uses pgx's messages but not its connections, which read the PG* environment and cannot
+// be taught openGauss's login.
+type postgresSession struct {
+	wire *pgproto3.Frontend
+}
+
+func newPostgreSQLSession(socket net.Conn) session {
+	return newPostgresSession(socket, socket)
+}
+
+func newPostgresSession(r io.Reader, w io.Writer) postgresSession {
+	wire := pgproto3.NewFrontend(r, w)
+	wire.SetMaxBodyLen(maxMessage)
+	return postgresSession{wire}
+}
+
+func (s postgresSession) logIn(login Login) error {
+	if err := s.start(pgproto3.ProtocolVersion30, login.User); err != nil {
+		return err
+	}
+	return s.answer(login)
+}
+
+// start names no database, because a user may be barred from any of them.
+func (s postgresSession) start(version uint32, user string) error {
+	return s.send(&pgproto3.StartupMessage{
+		ProtocolVersion: version,
+		Parameters:      map[string]string{"user": user, "client_encoding": "UTF8"},
+	})
+}
+
+// answer reads a challenge in PostgreSQL's own format and meets it.
+func (s postgresSession) answer(login Login) error {
+	challenge, err := s.wire.Receive()
+	if err != nil {
+		return err
+	}
+	switch challenge := challenge.(type) {
+	case *pgproto3.AuthenticationMD5Password:
+		return s.prove("md5" + md5Hex(md5Hex(login.Password+login.User)+string(challenge.Salt[:])))
+	case *pgproto3.ErrorResponse:
+		return fromPostgres(challenge)
+	}
+	return fmt.Errorf("unsupported login method %T", challenge)
+}
+
+func md5Hex(text string) string {
+	sum := md5.Sum([]byte(text))
+	return hex.EncodeToString(sum[:])
+}
+
+// prove sends the answer to a challenge and awaits the verdict.
+func (s postgresSession) prove(proof string) error {
+	_, err := s.exchange(&pgproto3.PasswordMessage{Password: proof})
+	return err
+}
+
+func (s postgresSession) query(statement string) ([]row, error) {
+	return s.exchange(&pgproto3.Query{String: statement})
+}
+
+// exchange sends a message and reads until the proxy is ready for the next, or has hung up.
+func (s postgresSession) exchange(request pgproto3.FrontendMessage) ([]row, error) {
+	if err := s.send(request); err != nil {
+		return nil, err
+	}
+	var (
+		columns []string
+		rows    []row
+		refusal error
+	)
+	for {
+		message, err := s.wire.Receive()
+		if err != nil {
+			return nil, cmp.Or(refusal, err)
+		}
+		switch message := message.(type) {
+		case *pgproto3.RowDescription:
+			columns = nil
+			for _, field := range message.Fields {
+				columns = append(columns, string(field.Name))
+			}
+		case *pgproto3.DataRow:
+			if len(message.Values) != len(columns) {
+				return nil, errors.New("a row does not match its description")
+			}
+			r := row{}
+			for i, column := range columns {
+				r[column] = string(message.Values[i])
+			}
+			rows = append(rows, r)
+		case *pgproto3.ErrorResponse:
+			refusal = fromPostgres(message)
+		case *pgproto3.ReadyForQuery:
+			return rows, refusal
+		}
+	}
+}
+
+func (s postgresSession) quit() {
+	_ = s.send(&pgproto3.Terminate{})
+}
+
+func (s postgresSession) send(message pgproto3.FrontendMessage) error {
+	s.wire.Send(message)
+	return s.wire.Flush()
+}
+
+func fromPostgres(said *pgproto3.ErrorResponse) error {
+	if said.Code == unknownUser || said.Code == wrongPassword {
+		return ErrDenied
+	}
+	return &serverError{state: said.Code, message: said.Message}
+}

@@ -1,0 +1,78 @@
+package distsql
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Authority says who may log in to a proxy.
+type Authority struct {
+	// Users are name@host, in the order of the configuration.
+	Users []string
+	// Privilege is the provider's type as it was configured, so it may be an alias.
+	Privilege string
+}
+
+// Authority returns the authority rule in force.
+func (c *Conn) Authority(ctx context.Context) (Authority, error) {
+	const statement = "SHOW AUTHORITY RULE"
+	rows, err := c.query(ctx, statement, "users", "provider")
+	if err != nil {
+		return Authority{}, err
+	}
+	if len(rows) != 1 {
+		return Authority{}, fmt.Errorf("%s: got %d rows, want 1", statement, len(rows))
+	}
+	authority := Authority{Privilege: rows[0]["provider"]}
+	for user := range strings.SplitSeq(rows[0]["users"], "; ") {
+		// Before 5.5, a user who was given no host is shown with none.
+		if name, host, found := strings.Cut(user, "@"); found {
+			authority.Users = append(authority.Users, name+"@"+cmp.Or(host, "%"))
+		}
+	}
+	return authority, nil
+}
+
+const protocolProp = "proxy-frontend-database-protocol-type"
+
+// protocolObject is how 5.4.1 shows the frontend: as a Java object's class and hash.
+var protocolObject = regexp.MustCompile(`\.(\w+)DatabaseType@[0-9a-f]+$`)
+
+// Variables returns the props in force, keyed as in the configuration file. They include the defaults,
+// and leave out any prop that this version does not know. The proxy parses each value and prints it
+// again, so its letter case may differ from the file's.
+func (c *Conn) Variables(ctx context.Context) (map[string]string, error) {
+	rows, err := c.query(ctx, "SHOW DIST VARIABLES", "variable_name", "variable_value")
+	if err != nil {
+		return nil, err
+	}
+	props := make(map[string]string, len(rows))
+	for _, r := range rows {
+		key, value := strings.ReplaceAll(r["variable_name"], "_", "-"), r["variable_value"]
+		switch key {
+		case "cached-connections", "transaction-type": // These describe the session.
+			continue
+		case "check-table-meta-data-enabled": // 5.3.1 and 5.3.2
+			key = "check-table-metadata-enabled"
+		case protocolProp:
+			value = protocolName(value)
+		}
+		props[key] = value
+	}
+	return props, nil
+}
+
+func protocolName(shown string) string {
+	if class := protocolObject.FindStringSubmatch(shown); class != nil {
+		shown = class[1]
+	}
+	for protocol := range frontends {
+		if strings.EqualFold(shown, string(protocol)) {
+			return string(protocol)
+		}
+	}
+	return shown
+}
