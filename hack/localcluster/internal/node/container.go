@@ -187,7 +187,7 @@ func (c *container) supervise(ctx context.Context, process *sandbox.Container, p
 		case <-process.Done():
 			return
 		case <-ctx.Done():
-			process.Stop(c.pod.grace)
+			c.stop(c.pod.grace, process)
 			return
 		case <-unhealthy:
 			restart = true
@@ -197,7 +197,30 @@ func (c *container) supervise(ctx context.Context, process *sandbox.Container, p
 	period := ptr.Deref(c.pod.latest().Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
 	grace, cancel := context.WithTimeout(c.pod.grace, max(seconds(period), minimumGrace))
 	defer cancel()
+	c.stop(grace, process)
+}
+
+// stop runs the preStop hook, whose time comes out of the grace period, and then ends the process.
+func (c *container) stop(grace context.Context, process *sandbox.Container) {
+	grace, cancel := preStop(grace, c.spec().Lifecycle, process.Done())
+	defer cancel()
 	process.Stop(grace)
+}
+
+// preStop sleeps as the hook says, unless grace or the process ends first. It gives the grace that is left,
+// which after a hook is never less than the minimum.
+func preStop(grace context.Context, hooks *corev1.Lifecycle, ended <-chan struct{}) (context.Context, context.CancelFunc) {
+	if hooks == nil || hooks.PreStop == nil {
+		return context.WithCancel(grace)
+	}
+	select {
+	case <-time.After(seconds(hooks.PreStop.Sleep.Seconds)):
+	case <-grace.Done():
+	case <-ended:
+	}
+	left, cancel := context.WithCancel(context.WithoutCancel(grace))
+	time.AfterFunc(minimumGrace, func() { context.AfterFunc(grace, cancel) })
+	return left, cancel
 }
 
 // terminationMessage keeps to the kubelet's limits, and is valid UTF-8 so that it survives JSON unchanged.

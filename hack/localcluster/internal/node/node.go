@@ -64,7 +64,7 @@ func New(cfg Config, client kubernetes.Interface, factory informers.SharedInform
 	n := &Node{
 		Config: cfg, client: client,
 		sources: volume.Sources{
-			Sources: podspec.Sources{Secrets: core.Secrets().Lister(), ConfigMaps: core.ConfigMaps().Lister()},
+			Sources: podspec.Sources{Secrets: core.Secrets().Lister(), ConfigMaps: core.ConfigMaps().Lister(), Allocatable: capacity},
 			Client:  client, Claims: core.PersistentVolumeClaims().Lister(), Volumes: core.PersistentVolumes().Lister(),
 			Disks: new(volume.Disks),
 		},

@@ -1,8 +1,11 @@
 package node
 
 import (
+	"context"
 	"slices"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
@@ -77,5 +80,38 @@ func TestStreakReachesEachThresholdOnce(t *testing.T) {
 	}
 	if string(got) != want {
 		t.Errorf("%s gave the verdicts %s, want %s", results, got, want)
+	}
+}
+
+func TestPreStop(t *testing.T) {
+	sleep := func(n int64) *corev1.Lifecycle {
+		return &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Sleep: &corev1.SleepAction{Seconds: n}}}
+	}
+	for _, tc := range []struct {
+		name             string
+		hooks            *corev1.Lifecycle
+		ends, term, kill int64 // in seconds, with a grace period of 30
+	}{
+		{"without a hook the signal comes at once", nil, 99, 0, 30},
+		{"the sleep comes out of the grace period", sleep(5), 99, 5, 30},
+		{"a sleep that uses it up leaves the minimum", sleep(40), 99, 30, 32},
+		{"a process that ends cuts the sleep short", sleep(5), 3, 3, 30},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				began := time.Now()
+				grace, cancelGrace := context.WithTimeout(t.Context(), seconds(int64(30)))
+				defer cancelGrace()
+				process, cancelProcess := context.WithTimeout(t.Context(), seconds(tc.ends))
+				defer cancelProcess()
+				left, cancel := preStop(grace, tc.hooks, process.Done())
+				defer cancel()
+				term := time.Since(began)
+				<-left.Done()
+				if kill := time.Since(began); term != seconds(tc.term) || kill != seconds(tc.kill) {
+					t.Errorf("SIGTERM after %s and SIGKILL after %s, want %ds and %ds", term, kill, tc.term, tc.kill)
+				}
+			})
+		})
 	}
 }

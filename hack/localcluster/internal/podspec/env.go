@@ -25,6 +25,8 @@ func (s Sources) Env(pod *corev1.Pod, c *corev1.Container, base Env) (Env, error
 			env[v.Name] = env.Expand(v.Value)
 		case from.FieldRef != nil:
 			env[v.Name], err = Field(pod, from.FieldRef.FieldPath)
+		case from.ResourceFieldRef != nil:
+			env[v.Name], err = s.Resource(pod, c, from.ResourceFieldRef)
 		case from.SecretKeyRef != nil:
 			ref := from.SecretKeyRef
 			err = env.setFromKey(v.Name, s.Secret, pod.Namespace, ref.Name, ref.Key, ref.Optional)

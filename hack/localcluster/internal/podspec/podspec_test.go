@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corelisters "k8s.io/client-go/listers/core/v1"
 	"k8s.io/client-go/tools/cache"
@@ -29,6 +30,9 @@ func TestUnsupported(t *testing.T) {
 		{"every field is named", `{hostNetwork: true, hostPID: true}`, "spec.hostNetwork spec.hostPID"},
 		{"a sidecar", `initContainers: [{name: c, restartPolicy: Always}]`, "spec.initContainers[c].restartPolicy"},
 		{"a gRPC probe", `containers: [{name: c, livenessProbe: {grpc: {port: 1}}}]`, "spec.containers[c].livenessProbe.grpc"},
+		{"a sleep before the stop", `containers: [{name: c, lifecycle: {preStop: {sleep: {seconds: 1}}}}]`, ""},
+		{"a command before the stop", `containers: [{name: c, lifecycle: {preStop: {exec: {}}}}]`, "spec.containers[c].lifecycle.preStop.exec"},
+		{"a host address counts only with a host port", `containers: [{name: c, ports: [{hostIP: "::1"}, {hostPort: 1}]}]`, "spec.containers[c].ports.hostPort"},
 		{"privileges", `containers: [{name: c, securityContext: {privileged: true}}]`, "spec.containers[c].securityContext.privileged"},
 		{"a host path", `volumes: [{name: v, hostPath: {path: /}}]`, "spec.volumes[v].hostPath"},
 		{
@@ -61,18 +65,20 @@ func TestEnv(t *testing.T) {
 	if err := secrets.Add(secret); err != nil {
 		t.Fatal(err)
 	}
-	sources := Sources{Secrets: corelisters.NewSecretLister(secrets)}
+	sources := Sources{Secrets: corelisters.NewSecretLister(secrets), Allocatable: corev1.ResourceList{"memory": resource.MustParse("1Gi")}}
 	for _, tc := range []struct{ name, env, want string }{
 		{"a value sees only those before it", `{name: A, value: $(BASE)$(B)}, {name: B, value: $(A)}`, "A=b$(B) B=b$(B) BASE=b PATH=/bin"},
 		{"the container overrides the image", `{name: PATH, value: /opt}`, "BASE=b PATH=/opt"},
 		{"a label", `{name: A, valueFrom: {fieldRef: {fieldPath: "metadata.labels['role']"}}}`, "A=primary BASE=b PATH=/bin"},
+		{"a request is rounded up", `{name: A, valueFrom: {resourceFieldRef: {resource: requests.cpu}}}`, "A=2 BASE=b PATH=/bin"},
+		{"a missing limit is the node's", `{name: A, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1Mi}}}`, "A=1024 BASE=b PATH=/bin"},
 		{"a secret is not expanded", `{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}`, "A=$(BASE) BASE=b PATH=/bin"},
 		{"an optional secret is left out", `{name: A, valueFrom: {secretKeyRef: {name: x, key: k, optional: true}}}`, "BASE=b PATH=/bin"},
 		{"a missing secret", `{name: A, valueFrom: {secretKeyRef: {name: x, key: k}}}`, `secret "x" not found`},
 		{"a missing key", `{name: A, valueFrom: {secretKeyRef: {name: s, key: x}}}`, "couldn't find key x in shop/s"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			pod := podWith(t, "containers: [{env: ["+tc.env+"]}]")
+			pod := podWith(t, "containers: [{resources: {requests: {cpu: 1100m}}, env: ["+tc.env+"]}]")
 			env, err := sources.Env(pod, &pod.Spec.Containers[0], Env{"BASE": "b"})
 			got := strings.Join(env.Over([]string{"PATH=/bin"}), " ")
 			if err != nil {

@@ -58,12 +58,16 @@ func only[T any](r *refusals, path string, value *T, supported string) {
 
 func (r *refusals) container(path string, c *corev1.Container) {
 	only(r, path, c, `name image imagePullPolicy command args workingDir ports env resources resizePolicy volumeMounts
-		startupProbe livenessProbe readinessProbe terminationMessagePath terminationMessagePolicy securityContext`)
+		startupProbe livenessProbe readinessProbe terminationMessagePath terminationMessagePolicy securityContext lifecycle`)
+	if c.Lifecycle != nil {
+		only(r, path+".lifecycle", c.Lifecycle, "preStop")
+		only(r, path+".lifecycle.preStop", c.Lifecycle.PreStop, "sleep")
+	}
 	for _, port := range c.Ports {
-		only(r, path+".ports", &port, "name containerPort protocol")
+		only(r, path+".ports", &port, "name containerPort protocol hostIP") // hostIP means nothing without hostPort
 	}
 	for _, env := range c.Env {
-		only(r, fmt.Sprintf("%s.env[%s].valueFrom", path, env.Name), env.ValueFrom, "fieldRef secretKeyRef configMapKeyRef")
+		only(r, fmt.Sprintf("%s.env[%s].valueFrom", path, env.Name), env.ValueFrom, "fieldRef resourceFieldRef secretKeyRef configMapKeyRef")
 	}
 	for _, mount := range c.VolumeMounts {
 		only(r, fmt.Sprintf("%s.volumeMounts[%s]", path, mount.Name), &mount, "name mountPath readOnly subPath")

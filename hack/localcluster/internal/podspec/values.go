@@ -1,9 +1,11 @@
 package podspec
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +16,8 @@ import (
 type Sources struct {
 	Secrets    corelisters.SecretLister
 	ConfigMaps corelisters.ConfigMapLister
+	// Allocatable is the node's, and stands for the limits that a container lacks.
+	Allocatable corev1.ResourceList
 }
 
 // Data is the content of a Secret or ConfigMap, by key.
@@ -40,6 +44,27 @@ func (s Sources) ConfigMap(namespace, name string) (Data, error) {
 		data[key] = []byte(value)
 	}
 	return data, nil
+}
+
+// Resource gives a request or limit of c, or of the container that ref names, in whole divisors, rounded up.
+func (s Sources) Resource(pod *corev1.Pod, c *corev1.Container, ref *corev1.ResourceFieldSelector) (string, error) {
+	if ref.ContainerName != "" {
+		all := slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers)
+		i := slices.IndexFunc(all, func(other corev1.Container) bool { return other.Name == ref.ContainerName })
+		if i < 0 {
+			return "", fmt.Errorf("container %s not found", ref.ContainerName)
+		}
+		c = &all[i]
+	}
+	kind, name, _ := strings.Cut(ref.Resource, ".")
+	amount := c.Resources.Requests[corev1.ResourceName(name)]
+	if kind == "limits" {
+		if amount = c.Resources.Limits[corev1.ResourceName(name)]; amount.IsZero() {
+			amount = s.Allocatable[corev1.ResourceName(name)]
+		}
+	}
+	divisor := cmp.Or(ref.Divisor.MilliValue(), 1000)
+	return strconv.FormatInt((amount.MilliValue()+divisor-1)/divisor, 10), nil
 }
 
 // Field gives the value of a downward API path.
