@@ -13,6 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/dbwright/dbwright/test/standin/internal/mysqlwire"
 	"github.com/dbwright/dbwright/test/standin/mycat/loader"
 )
 
@@ -37,7 +38,7 @@ func (p proxy) serve(listener net.Listener, manager bool) error {
 		}
 		go func() {
 			defer conn.Close()
-			p.converse(&session{conn: conn}, manager)
+			p.converse(&session{mysqlwire.Session{Conn: conn}}, manager)
 		}()
 	}
 }
@@ -47,15 +48,15 @@ func (p proxy) converse(s *session, manager bool) {
 		s.fail(err)
 		return
 	}
-	s.succeed(0)
+	s.Succeed(0)
 	for {
-		command, err := s.read()
+		command, err := s.Receive()
 		switch {
-		case err != nil || len(command) == 0 || command[0] == comQuit:
+		case err != nil || len(command) == 0 || command[0] == mysqlwire.Quit:
 			return
-		case command[0] == comPing:
-			s.succeed(0)
-		case command[0] != comQuery || manager:
+		case command[0] == mysqlwire.Ping:
+			s.Succeed(0)
+		case command[0] != mysqlwire.Query || manager:
 			s.fail(errors.New("unsupported statement"))
 		default:
 			if result, err := p.execute(string(command[1:])); err != nil {
