@@ -4,7 +4,8 @@
 # add_image NAME LAYER CONFIG points NAME at layers/LAYER, whose rootfs the caller provides.
 add_image() {
 	install -D -m 644 "$3" "$dir/layers/$2/config.json"
-	ln -sfn "../layers/$2" "$dir/images/$1"
+	mkdir -p "$(dirname "$dir/images/$1")"
+	ln -sfn "$dir/layers/$2" "$dir/images/$1"
 }
 
 # load SOURCE NAME adds a real image, from anywhere that skopeo can read. Only its files and its environment
