@@ -19,43 +19,39 @@ const (
 )
 
 func (p *proxy) converseMySQL(conn net.Conn) {
-	s := &mysqlwire.Session{Conn: conn}
+	s, wire := &session{proxy: p}, &mysqlwire.Session{Conn: conn}
 	report := func(err error) {
 		e := asSQLError(err)
-		s.Fail(e.code, e.state, e.message)
+		wire.Fail(e.code, e.state, e.message)
 	}
-	if err := p.logInMySQL(s); err != nil {
+	if err := s.logInMySQL(wire); err != nil {
 		report(err)
 		return
 	}
-	s.Succeed(0)
+	wire.Succeed(0)
 	for {
-		command, err := s.Receive()
+		command, err := wire.Receive()
 		switch {
 		case err != nil || len(command) == 0 || command[0] == mysqlwire.Quit:
 			return
 		case command[0] == mysqlwire.Ping:
-			s.Succeed(0)
+			wire.Succeed(0)
 		case command[0] != mysqlwire.Query:
 			report(notPlayed(fmt.Sprint("the command ", command[0])))
 		default:
-			if err := p.queryMySQL(s, string(command[1:])); err != nil {
+			if err := s.queryMySQL(wire, string(command[1:])); err != nil {
 				report(err)
 			}
 		}
 	}
 }
 
-func (p *proxy) queryMySQL(s *mysqlwire.Session, sql string) error {
-	q, err := parse(sql)
-	if err != nil {
-		return err
-	}
-	rows, err := p.execute(q)
-	if err == nil && q.columns == nil {
-		s.Succeed(0)
+func (s *session) queryMySQL(wire *mysqlwire.Session, sql string) error {
+	columns, rows, err := s.execute(sql)
+	if err == nil && columns == nil {
+		wire.Succeed(0)
 	} else if err == nil {
-		s.Answer(q.columns, rows)
+		wire.Answer(columns, rows)
 	}
 	return err
 }
@@ -65,8 +61,8 @@ type mysqlLogin struct {
 	proof                  []byte
 }
 
-func readMySQLLogin(s *mysqlwire.Session) (l mysqlLogin, ok bool) {
-	packet, err := s.Receive()
+func readMySQLLogin(wire *mysqlwire.Session) (l mysqlLogin, ok bool) {
+	packet, err := wire.Receive()
 	if err != nil || len(packet) < mysqlwire.FixedLogin {
 		return l, false
 	}
@@ -90,36 +86,36 @@ func readMySQLLogin(s *mysqlwire.Session) (l mysqlLogin, ok bool) {
 	return l, true
 }
 
-func (p *proxy) logInMySQL(s *mysqlwire.Session) error {
+func (s *session) logInMySQL(wire *mysqlwire.Session) error {
 	seed, offered := []byte(rand.Text()[:20]), nativePlugin
-	if p.release >= v552 {
+	if s.release >= v552 {
 		offered = cachingPlugin
 	}
-	s.Greet("5.7.22-ShardingSphere-Proxy "+string(p.release), seed, offered)
-	l, ok := readMySQLLogin(s)
+	wire.Greet("5.7.22-ShardingSphere-Proxy "+string(s.release), seed, offered)
+	l, ok := readMySQLLogin(wire)
 	if !ok {
 		return &sqlError{1043, "08S01", "Bad handshake"}
 	}
-	if p.lacksDatabase(l.database) {
+	if s.lacksDatabase(l.database) {
 		return &sqlError{1049, "42000", fmt.Sprintf("Unknown database '%s'", l.database)}
 	}
-	host, _, _ := net.SplitHostPort(s.Conn.RemoteAddr().String())
-	rule := p.authority()
+	host, _, _ := net.SplitHostPort(wire.Conn.RemoteAddr().String())
+	rule := s.authority()
 	u, known := rule.find(l.name, host)
 	plugin, proof := nativePlugin, mysqlwire.Scramble(u.Password, seed)
 	if method := rule.method(u); method == "CLEAR_TEXT" {
 		plugin, proof = "mysql_clear_password", []byte(u.Password+"\x00")
-	} else if method == "CACHING_SHA2_PASSWORD" && p.release >= v552 {
+	} else if method == "CACHING_SHA2_PASSWORD" && s.release >= v552 {
 		once := sha256.Sum256([]byte(u.Password))
 		twice := sha256.Sum256(once[:])
 		mask := sha256.Sum256(slices.Concat(twice[:], seed))
 		subtle.XORBytes(mask[:], mask[:], once[:])
 		plugin, proof = cachingPlugin, mask[:]
 	}
-	if l.plugin != plugin || len(l.proof) == 0 && p.release >= v552 {
-		s.Send([]byte("\xfe"+plugin+"\x00"), seed, []byte{0})
+	if l.plugin != plugin || len(l.proof) == 0 && s.release >= v552 {
+		wire.Send([]byte("\xfe"+plugin+"\x00"), seed, []byte{0})
 		var err error
-		if l.proof, err = s.Receive(); err != nil {
+		if l.proof, err = wire.Receive(); err != nil {
 			return err
 		}
 	}
@@ -134,5 +130,6 @@ func (p *proxy) logInMySQL(s *mysqlwire.Session) error {
 	if !rule.permits(u, l.database) {
 		return &sqlError{1044, "42000", fmt.Sprintf("Access denied for user '%s'@'%s' to database '%s'", l.name, host, l.database)}
 	}
+	s.database = l.database
 	return nil
 }

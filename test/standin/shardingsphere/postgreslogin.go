@@ -45,12 +45,12 @@ func readStartup(conn net.Conn) (version uint32, parameters map[string]string, _
 	return header.Version, parameters, err
 }
 
-func (p *proxy) logInPostgreSQL(conn net.Conn, backend *pgproto3.Backend) error {
+func (s *session) logInPostgreSQL(conn net.Conn, backend *pgproto3.Backend) error {
 	version, parameters, err := readStartup(conn)
 	if err != nil {
 		return err
 	}
-	name, database, rule := parameters["user"], parameters["database"], p.authority()
+	name, database, rule := parameters["user"], parameters["database"], s.authority()
 	if name == "" {
 		return &sqlError{state: "28000", message: "no PostgreSQL user name specified in startup packet"}
 	}
@@ -60,7 +60,7 @@ func (p *proxy) logInPostgreSQL(conn net.Conn, backend *pgproto3.Backend) error 
 		method = rule.method(u)
 	}
 	request, proof := md5Challenge(u)
-	if p.frontend == "openGauss" && method != "MD5" {
+	if s.frontend == "openGauss" && method != "MD5" {
 		request, proof = sha256Challenge(u.Password, version)
 	} else if method == "PASSWORD" {
 		request, proof = []byte{0, 0, 0, pgproto3.AuthTypeCleartextPassword}, u.Password
@@ -70,7 +70,7 @@ func (p *proxy) logInPostgreSQL(conn net.Conn, backend *pgproto3.Backend) error 
 	switch answer, ok := message.(*pgproto3.PasswordMessage); {
 	case !ok:
 		return &sqlError{state: "08P01", message: "expected password response"}
-	case p.lacksDatabase(database):
+	case s.lacksDatabase(database):
 		return &sqlError{state: "3D000", message: fmt.Sprintf("database %q does not exist", database)}
 	case !known:
 		return &sqlError{state: "28000", message: "unknown username: " + name}
@@ -79,6 +79,7 @@ func (p *proxy) logInPostgreSQL(conn net.Conn, backend *pgproto3.Backend) error 
 	case !rule.permits(u, database):
 		return &sqlError{state: "01007", message: fmt.Sprintf("Access denied for user '%s' to database '%s'", name, database)}
 	}
+	s.database = database
 	return nil
 }
 

@@ -56,6 +56,7 @@ func boot(r release, vm java) (*proxy, error) {
 			return nil, err
 		}
 		p.mode, p.registry = "Cluster", &registry{store, r}
+		return p, cmp.Or(p.start(local), startStatistics(r, *c.Mode.Repository))
 	}
 	return p, p.start(local)
 }

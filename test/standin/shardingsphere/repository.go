@@ -34,6 +34,16 @@ func openRepository(settings algorithm, vm java) (repository, error) {
 	return openEtcd(servers, namespace)
 }
 
+// startStatistics is the job that reads ZooKeeper's settings a second time, once the registry has been seeded.
+func startStatistics(r release, settings algorithm) error {
+	for _, key := range []string{"retryIntervalMilliseconds", "maxRetries", "timeToLiveSeconds", "operationTimeoutMilliseconds"} {
+		if r >= v552 && settings.Type == "ZooKeeper" && settings.Props[key].isString {
+			return fmt.Errorf("java.lang.ClassCastException: %s: String cannot be cast to Integer", key)
+		}
+	}
+	return nil
+}
+
 type zooKeeper struct {
 	conn *zk.Conn
 	root string

@@ -40,7 +40,7 @@ func expect(t *testing.T, got string, err error, want string) {
 }
 
 func usersOf(p *proxy) string {
-	rows, _ := showAuthorityRule(p, nil)
+	rows, _ := showAuthorityRule(&session{proxy: p}, nil)
 	return rows[0][0]
 }
 
@@ -74,6 +74,12 @@ func TestBoot(t *testing.T) {
 			expect(t, users, err, tc.want)
 		})
 	}
+}
+
+func TestQuotedZooKeeperNumbers(t *testing.T) {
+	settings := algorithm{"ZooKeeper", properties{"maxRetries": {"3", true}}}
+	expect(t, "", startStatistics(v550, settings), "")
+	expect(t, "", startStatistics(v552, settings), "ClassCastException")
 }
 
 func TestAgent(t *testing.T) {
@@ -168,10 +174,8 @@ func TestRegistryOutranksTheFile(t *testing.T) {
 			}
 			return p
 		}
-		q, err := parse("SET DIST VARIABLE kernel_executor_size = '7'")
-		if err == nil {
-			_, err = start(tc.first, "ann").execute(q)
-		}
+		first := &session{proxy: start(tc.first, "ann")}
+		_, _, err := first.execute("SET DIST VARIABLE kernel_executor_size = '7'")
 		second := start(tc.second, "bob")
 		expect(t, usersOf(second)+" "+second.variable("kernel-executor-size"), err, tc.want)
 	}

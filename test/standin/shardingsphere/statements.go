@@ -9,18 +9,24 @@ import (
 	"strings"
 )
 
+// A session is a client that has logged in.
+type session struct {
+	*proxy
+	database string
+}
+
 // A statement is one form of SQL or DistSQL. run gets the groups of pattern.
 type statement struct {
 	pattern *regexp.Regexp
 	columns []string // none for a statement that changes something
-	run     func(p *proxy, groups []string) ([]row, error)
+	run     func(s *session, groups []string) ([]row, error)
 }
 
 type row []string
 
 var statements = []statement{
-	{form(``), nil, func(*proxy, []string) ([]row, error) { return nil, nil }},
-	{form(`SELECT 1`), []string{"1"}, func(*proxy, []string) ([]row, error) { return []row{{"1"}}, nil }},
+	{form(``), nil, func(*session, []string) ([]row, error) { return nil, nil }},
+	{form(`SELECT 1`), []string{"1"}, selectOne},
 	{form(`SHOW AUTHORITY RULE`), []string{"users", "provider", "props"}, showAuthorityRule},
 	{form(`SHOW DIST VARIABLES`), []string{"variable_name", "variable_value"}, showVariables},
 	{form(`SET DIST VARIABLE (\w+)\s*=\s*(?:'([^']*)'|"([^"]*)"|(-?\d+|TRUE|FALSE))`), nil, setVariable},
@@ -31,76 +37,77 @@ func form(pattern string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:\s|--.*(?:\n|$))*` + strings.ReplaceAll(pattern, " ", `\s+`) + `[\s;]*$`)
 }
 
-// A query is a statement with its arguments.
-type query struct {
-	statement
-	groups []string
-}
-
-func parse(sql string) (query, error) {
-	for _, s := range statements {
-		if match := s.pattern.FindStringSubmatch(sql); match != nil {
-			return query{s, match[1:]}, nil
-		}
-	}
-	return query{}, notPlayed("this statement")
-}
-
 // execute gives the rows as both frontends send them.
-func (p *proxy) execute(q query) ([][][]byte, error) {
-	rows, err := q.run(p, q.groups)
-	encoded := make([][][]byte, len(rows))
-	for i, values := range rows {
-		for _, value := range values {
-			encoded[i] = append(encoded[i], append([]byte{}, value...))
-		}
+func (s *session) execute(sql string) (columns []string, encoded [][][]byte, _ error) {
+	i := slices.IndexFunc(statements, func(known statement) bool { return known.pattern.MatchString(sql) })
+	if i < 0 {
+		return nil, nil, notPlayed("this statement")
 	}
-	return encoded, err
+	rows, err := statements[i].run(s, statements[i].pattern.FindStringSubmatch(sql)[1:])
+	for _, values := range rows {
+		var fields [][]byte
+		for _, value := range values {
+			fields = append(fields, append([]byte{}, value...)) // Never nil, which is NULL.
+		}
+		encoded = append(encoded, fields)
+	}
+	return statements[i].columns, encoded, err
 }
 
-func showAuthorityRule(p *proxy, _ []string) ([]row, error) {
+// selectOne has no storage unit to ask.
+func selectOne(s *session, _ []string) ([]row, error) {
+	switch {
+	case s.frontend == "MySQL":
+		return []row{{""}}, nil
+	case s.database == "":
+		return nil, &sqlError{10101, "42S02", "There is no storage unit in any database."}
+	}
+	return nil, &sqlError{10101, "42S02", fmt.Sprintf("There is no storage unit in database '%s'.", s.database)}
+}
+
+func showAuthorityRule(s *session, _ []string) ([]row, error) {
 	var users []string
-	for _, u := range p.authority().Users {
-		if p.release < v550 && !strings.HasSuffix(u.User, "@"+u.host()) {
+	for _, u := range s.authority().Users {
+		if s.release < v550 && !strings.HasSuffix(u.User, "@"+u.host()) {
 			users = append(users, u.name()+"@")
 		} else {
 			users = append(users, u.name()+"@"+u.host())
 		}
 	}
-	privilege, props := p.authority().privilege(), []byte{}
+	privilege, props := s.authority().privilege(), []byte{}
 	if mappings := privilege.Props.text(mappingsKey); mappings != "" {
-		if props, _ = json.Marshal(map[string]string{mappingsKey: mappings}); p.release < v550 {
+		if props, _ = json.Marshal(map[string]string{mappingsKey: mappings}); s.release < v550 {
 			props = fmt.Appendf(nil, "{%s=%s}", mappingsKey, mappings)
 		}
 	}
 	return []row{{strings.Join(users, "; "), privilege.Type, string(props)}}, nil
 }
 
-func showVariables(p *proxy, _ []string) ([]row, error) {
+func showVariables(s *session, _ []string) ([]row, error) {
 	rows := []row{{"cached_connections", "0"}}
-	if p.release < v550 {
+	if s.release < v550 {
 		rows = append(rows, row{"transaction_type", "LOCAL"})
 	}
 	for _, v := range variables {
-		if v.key == protocolKey && p.release < v550 { // There it is text, and is shown as written.
-			rows = append(rows, row{v.name(p.release), p.state.Load().props[v.key].text})
-		} else if v.isIn(p.release) {
-			rows = append(rows, row{v.name(p.release), p.variable(v.key)})
+		if v.key == protocolKey && s.release < v550 { // There it is text, and is shown as written.
+			rows = append(rows, row{v.name(s.release), s.state.Load().props[v.key].text})
+		} else if v.isIn(s.release) {
+			rows = append(rows, row{v.name(s.release), s.variable(v.key)})
 		}
 	}
 	slices.SortFunc(rows, slices.Compare)
 	return rows, nil
 }
 
-func setVariable(p *proxy, groups []string) ([]row, error) {
+func setVariable(s *session, groups []string) ([]row, error) {
 	name, text := groups[0], strings.Join(groups[1:], "")
 	for _, v := range variables {
-		if v.isIn(p.release) && strings.EqualFold(v.name(p.release), name) {
+		if v.isIn(s.release) && strings.EqualFold(v.name(s.release), name) {
 			value, err := v.in(properties{v.key: {text: text}})
 			if err != nil {
 				return nil, &sqlError{12011, "HY004", fmt.Sprintf("Invalid variable value '%s'.", text)}
 			}
-			return nil, p.setProperty(v.key, value)
+			return nil, s.setProperty(v.key, value)
 		}
 	}
 	return nil, &sqlError{12010, "44000", fmt.Sprintf("Can not support variable '%s'.", name)}
