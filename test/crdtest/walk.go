@@ -36,7 +36,7 @@ func (c CRD) Fields() map[string]apiextensions.JSONSchemaProps {
 
 // awkward are values that some schema admits and some Go type does not.
 var awkward = []any{
-	"", " ", "x", "2K", "1e3Gi", "10 GB", "1e999999999", "\x00", strings.Repeat("9", 32), "2030-01-01T00:00:00Z", "2030-01-01t00:00:00z", "2030-01-01T00:00:00+99:99",
+	"", " ", "x", "2K", "1e3Gi", "10 GB", "1e999999999", "1e-999999999", "\x00", strings.Repeat("9", 32), "2030-01-01T00:00:00Z", "2030-01-01t00:00:00z", "2030-01-01T00:00:00+99:99",
 	0, 1, -1, 0.5, 1e21, math.MaxInt32 + 1, math.MinInt32 - 1, math.MaxInt64, true, []any{}, map[string]any{}, []any{1}, map[string]any{"a": 1},
 }
 

@@ -1,5 +1,5 @@
 // Command boundcrd rewrites the CRD files that it is given, adding what controller-gen's markers cannot
-// say: bounds inside types that we embed from Kubernetes, and fields that take a number or a string.
+// say: bounds inside types that we embed from Kubernetes, and fields that take several types.
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 	"log"
 	"math"
 	"os"
+	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
@@ -22,6 +23,12 @@ const (
 
 // The date-time format alone admits spellings that Go does not parse, such as a lower-case T.
 const timePattern = `^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`
+
+// Parsing a quantity computes the power, which takes for ever if the exponent is long.
+const (
+	anyExponent   = `([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+)))`
+	shortExponent = `([eE](\+|-)?[0-9]{1,2})`
+)
 
 func main() {
 	for _, path := range os.Args[1:] {
@@ -69,17 +76,33 @@ func bound(s *apiextensionsv1.JSONSchemaProps) {
 	switch s.Format {
 	case "number-or-string":
 		admitNumbers(s)
+	case "int-or-string":
+		s.Type, s.Format, s.XIntOrString, s.Pattern = "", "", true, `^[0-9]{1,9}$`
+		setDefault(&s.Minimum, 0)
+	case "bool-or-string":
+		untype(s)
+		s.Enum = values("true", "false", `"true"`, `"false"`, `"True"`, `"False"`, `"TRUE"`, `"FALSE"`)
+	case "scalar":
+		untype(s)
+		setDefault(&s.MaxLength, maxLength)
+		ruleOut(s)
 	case "int32": // API servers do not enforce the format, and Go cannot decode what overflows it.
 		setDefault(&s.Minimum, math.MinInt32)
 		setDefault(&s.Maximum, math.MaxInt32)
 	case "date-time":
 		s.Pattern = cmp.Or(s.Pattern, timePattern)
 	}
+	if s.XIntOrString {
+		s.Pattern = strings.Replace(s.Pattern, anyExponent, shortExponent, 1)
+		setDefault(&s.MaxLength, maxLength)
+		setDefault(&s.Minimum, math.MinInt32)
+		setDefault(&s.Maximum, math.MaxInt32)
+	}
 	if s.Type == "string" {
 		setDefault(&s.MaxLength, maxLength)
 	}
 	if s.Type == "string" && s.Format != "" {
-		admitOnlyScalars(s) // The API server lets a list pass for a string that has a format.
+		ruleOut(s, "true", "false") // The API server lets a list pass for a string that has a format.
 	}
 	if s.Items != nil {
 		setDefault(&s.MaxItems, maxEntries)
@@ -97,18 +120,26 @@ func bound(s *apiextensionsv1.JSONSchemaProps) {
 // admitNumbers lets a string field take a bare number too. The int-or-string extension would refuse
 // "cpu: 0.5", and a structural schema has no other union, so the type is dropped and all else ruled out.
 func admitNumbers(s *apiextensionsv1.JSONSchemaProps) {
-	s.Type, s.Format, s.XPreserveUnknownFields = "", "", new(true)
+	untype(s)
 	s.Minimum = new(0.0)
-	admitOnlyScalars(s)
+	ruleOut(s, "true", "false")
 }
 
-// admitOnlyScalars rules out lists, maps and booleans without relying on the schema's type.
-func admitOnlyScalars(s *apiextensionsv1.JSONSchemaProps) {
+func untype(s *apiextensionsv1.JSONSchemaProps) {
+	s.Type, s.Format, s.XPreserveUnknownFields = "", "", new(true)
+}
+
+// ruleOut refuses lists, maps and those values without relying on the schema's type.
+func ruleOut(s *apiextensionsv1.JSONSchemaProps, others ...string) {
 	s.MaxItems, s.MaxProperties = new(int64(0)), new(int64(0))
-	s.Not = &apiextensionsv1.JSONSchemaProps{}
-	for _, value := range []string{"true", "false", "[]", "{}"} {
-		s.Not.Enum = append(s.Not.Enum, apiextensionsv1.JSON{Raw: []byte(value)})
+	s.Not = &apiextensionsv1.JSONSchemaProps{Enum: values(append(others, "[]", "{}")...)}
+}
+
+func values(spellings ...string) (list []apiextensionsv1.JSON) {
+	for _, spelling := range spellings {
+		list = append(list, apiextensionsv1.JSON{Raw: []byte(spelling)})
 	}
+	return list
 }
 
 func setDefault[T int64 | float64](limit **T, value T) {

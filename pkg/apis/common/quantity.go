@@ -1,7 +1,6 @@
 package common
 
 import (
-	"encoding/json"
 	"errors"
 	"regexp"
 	"strings"
@@ -65,14 +64,7 @@ func (c CPU) Quantity() (resource.Quantity, error) {
 }
 
 // UnmarshalJSON accepts a string or a bare number.
-func (b *Bytes) UnmarshalJSON(data []byte) error { return unmarshalAmount(data, (*string)(b)) }
+func (b *Bytes) UnmarshalJSON(data []byte) error { return (*Scalar)(b).UnmarshalJSON(data) }
 
 // UnmarshalJSON accepts a string or a bare number.
-func (c *CPU) UnmarshalJSON(data []byte) error { return unmarshalAmount(data, (*string)(c)) }
-
-func unmarshalAmount(data []byte, text *string) error {
-	if json.Unmarshal(data, text) != nil {
-		*text = string(data)
-	}
-	return nil
-}
+func (c *CPU) UnmarshalJSON(data []byte) error { return (*Scalar)(c).UnmarshalJSON(data) }

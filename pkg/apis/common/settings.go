@@ -71,3 +71,14 @@ type SecretReference struct {
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
 	SecretName string `json:"secretName,omitempty"`
 }
+
+// SecretKeyReference names one value of a Secret in the resource's own namespace.
+type SecretKeyReference struct {
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	Name string `json:"name"`
+	// Key is "password" by default.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	Key string `json:"key,omitempty"`
+}

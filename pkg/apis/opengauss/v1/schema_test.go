@@ -1,53 +1,24 @@
 package v1_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
-
-	utiljson "k8s.io/apimachinery/pkg/util/json"
-	"pgregory.net/rapid"
 
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	"github.com/dbwright/dbwright/test/crdtest"
 )
 
-const crdFile = "crds/controller.k8s.do_opengausses.yaml"
+const crdFile = "controller.k8s.do_opengausses.yaml"
 
-func ours(t *testing.T) crdtest.CRD     { return crdtest.Parse(t, crdtest.Own(t, "artifacts/"+crdFile)) }
-func upstream(t *testing.T) crdtest.CRD { return crdtest.Parse(t, crdtest.Upstream(t, crdFile)) }
-
-func TestEveryAdmittedObjectDecodes(t *testing.T) {
-	for name, load := range map[string]func(*testing.T) crdtest.CRD{"ours": ours, "upstream": upstream} {
-		t.Run(name, func(t *testing.T) {
-			objects := load(t).Objects()
-			rapid.Check(t, func(t *rapid.T) {
-				data, _ := json.Marshal(objects.Draw(t, "object"))
-				if err := utiljson.Unmarshal(data, &v1.OpenGauss{}); err != nil {
-					t.Fatal(err)
-				}
-			})
-		})
-	}
+func ours(t *testing.T) crdtest.CRD {
+	return crdtest.Parse(t, crdtest.Own(t, "artifacts/crds/"+crdFile))
 }
 
-func TestEveryFieldIsBounded(t *testing.T) {
-	for path, s := range ours(t).Fields() {
-		if s.Type == "string" && s.MaxLength == nil || s.Items != nil && s.MaxItems == nil || s.AdditionalProperties != nil && s.MaxProperties == nil {
-			t.Errorf("%s has no bound", path)
-		}
-	}
-}
+func TestSchema(t *testing.T) { crdtest.Conforms[v1.OpenGauss](t, crdFile) }
 
 func TestUpstreamManifestsApply(t *testing.T) {
 	crd := ours(t)
-	fields := crd.Fields()
-	for path, theirs := range upstream(t).Fields() {
-		if own, found := fields[path]; !found || own.Type != theirs.Type && own.Type != "" {
-			t.Errorf("%s is missing or of another type", path)
-		}
-	}
 	for _, sample := range []string{"opengauss/opengauss.yaml", "opengauss/opengauss-new-master.yaml"} {
 		if _, err := crd.Admit(crdtest.Upstream(t, sample)); err != nil {
 			t.Errorf("%s: %v", sample, err)

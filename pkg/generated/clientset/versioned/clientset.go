@@ -7,6 +7,7 @@ import (
 	http "net/http"
 
 	opengaussv1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/opengauss/v1"
+	shardingspherev1alpha1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/shardingsphere/v1alpha1"
 	discovery "k8s.io/client-go/discovery"
 	rest "k8s.io/client-go/rest"
 	flowcontrol "k8s.io/client-go/util/flowcontrol"
@@ -15,17 +16,24 @@ import (
 type Interface interface {
 	Discovery() discovery.DiscoveryInterfaces
 	OpenGaussV1() opengaussv1.OpenGaussV1Interface
+	ShardingSphereV1alpha1() shardingspherev1alpha1.ShardingSphereV1alpha1Interface
 }
 
 // Clientset contains the clients for groups.
 type Clientset struct {
 	*discovery.DiscoveryClient
-	openGaussV1 *opengaussv1.OpenGaussV1Client
+	openGaussV1            *opengaussv1.OpenGaussV1Client
+	shardingSphereV1alpha1 *shardingspherev1alpha1.ShardingSphereV1alpha1Client
 }
 
 // OpenGaussV1 retrieves the OpenGaussV1Client
 func (c *Clientset) OpenGaussV1() opengaussv1.OpenGaussV1Interface {
 	return c.openGaussV1
+}
+
+// ShardingSphereV1alpha1 retrieves the ShardingSphereV1alpha1Client
+func (c *Clientset) ShardingSphereV1alpha1() shardingspherev1alpha1.ShardingSphereV1alpha1Interface {
+	return c.shardingSphereV1alpha1
 }
 
 // Discovery retrieves the DiscoveryClient
@@ -76,6 +84,10 @@ func NewForConfigAndClient(c *rest.Config, httpClient *http.Client) (*Clientset,
 	if err != nil {
 		return nil, err
 	}
+	cs.shardingSphereV1alpha1, err = shardingspherev1alpha1.NewForConfigAndClient(&configShallowCopy, httpClient)
+	if err != nil {
+		return nil, err
+	}
 
 	cs.DiscoveryClient, err = discovery.NewDiscoveryClientForConfigAndClient(&configShallowCopy, httpClient)
 	if err != nil {
@@ -98,6 +110,7 @@ func NewForConfigOrDie(c *rest.Config) *Clientset {
 func New(c rest.Interface) *Clientset {
 	var cs Clientset
 	cs.openGaussV1 = opengaussv1.New(c)
+	cs.shardingSphereV1alpha1 = shardingspherev1alpha1.New(c)
 
 	cs.DiscoveryClient = discovery.NewDiscoveryClient(c)
 	return &cs

@@ -11,6 +11,7 @@ import (
 	versioned "github.com/dbwright/dbwright/pkg/generated/clientset/versioned"
 	internalinterfaces "github.com/dbwright/dbwright/pkg/generated/informers/externalversions/internalinterfaces"
 	opengauss "github.com/dbwright/dbwright/pkg/generated/informers/externalversions/opengauss"
+	shardingsphere "github.com/dbwright/dbwright/pkg/generated/informers/externalversions/shardingsphere"
 	v1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	runtime "k8s.io/apimachinery/pkg/runtime"
 	schema "k8s.io/apimachinery/pkg/runtime/schema"
@@ -310,8 +311,13 @@ type SharedInformerFactory interface {
 	InformerFor(obj runtime.Object, newFunc internalinterfaces.NewInformerFunc) cache.SharedIndexInformer
 
 	OpenGauss() opengauss.Interface
+	ShardingSphere() shardingsphere.Interface
 }
 
 func (f *sharedInformerFactory) OpenGauss() opengauss.Interface {
 	return opengauss.New(f, f.namespace, f.tweakListOptions)
+}
+
+func (f *sharedInformerFactory) ShardingSphere() shardingsphere.Interface {
+	return shardingsphere.New(f, f.namespace, f.tweakListOptions)
 }

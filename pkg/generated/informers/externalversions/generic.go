@@ -6,6 +6,7 @@ import (
 	fmt "fmt"
 
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	v1alpha1 "github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	schema "k8s.io/apimachinery/pkg/runtime/schema"
 	cache "k8s.io/client-go/tools/cache"
 )
@@ -39,6 +40,14 @@ func (f *sharedInformerFactory) ForResource(resource schema.GroupVersionResource
 	// Group=controller.k8s.do, Version=v1
 	case v1.SchemeGroupVersion.WithResource("opengausses"):
 		return &genericInformer{resource: resource.GroupResource(), informer: f.OpenGauss().V1().OpenGausses().Informer()}, nil
+
+		// Group=shardingsphere.apache.org, Version=v1alpha1
+	case v1alpha1.SchemeGroupVersion.WithResource("computenodes"):
+		return &genericInformer{resource: resource.GroupResource(), informer: f.ShardingSphere().V1alpha1().ComputeNodes().Informer()}, nil
+	case v1alpha1.SchemeGroupVersion.WithResource("shardingsphereproxies"):
+		return &genericInformer{resource: resource.GroupResource(), informer: f.ShardingSphere().V1alpha1().ShardingSphereProxies().Informer()}, nil
+	case v1alpha1.SchemeGroupVersion.WithResource("shardingsphereproxyserverconfigs"):
+		return &genericInformer{resource: resource.GroupResource(), informer: f.ShardingSphere().V1alpha1().ShardingSphereProxyServerConfigs().Informer()}, nil
 
 	}
 

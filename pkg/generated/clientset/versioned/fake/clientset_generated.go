@@ -6,6 +6,8 @@ import (
 	clientset "github.com/dbwright/dbwright/pkg/generated/clientset/versioned"
 	opengaussv1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/opengauss/v1"
 	fakeopengaussv1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/opengauss/v1/fake"
+	shardingspherev1alpha1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/shardingsphere/v1alpha1"
+	fakeshardingspherev1alpha1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/shardingsphere/v1alpha1/fake"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
@@ -82,4 +84,9 @@ var (
 // OpenGaussV1 retrieves the OpenGaussV1Client
 func (c *Clientset) OpenGaussV1() opengaussv1.OpenGaussV1Interface {
 	return &fakeopengaussv1.FakeOpenGaussV1{Fake: &c.Fake}
+}
+
+// ShardingSphereV1alpha1 retrieves the ShardingSphereV1alpha1Client
+func (c *Clientset) ShardingSphereV1alpha1() shardingspherev1alpha1.ShardingSphereV1alpha1Interface {
+	return &fakeshardingspherev1alpha1.FakeShardingSphereV1alpha1{Fake: &c.Fake}
 }

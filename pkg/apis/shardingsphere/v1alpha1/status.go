@@ -1,0 +1,74 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Phase says whether a proxy serves.
+type Phase string
+
+// The phases.
+const (
+	// PhaseReady means that at least one pod is ready.
+	PhaseReady    Phase = "Ready"
+	PhaseNotReady Phase = "NotReady"
+	// PhaseUnknown means that the state of every pod is unknown.
+	PhaseUnknown Phase = "Unknown"
+)
+
+// The conditions of a proxy. Each is true when all is well.
+const (
+	// ConditionReady means that a pod is ready, and that the config, the workload and the Service are.
+	ConditionReady = "Ready"
+	// ConditionConfigReady means that the config files could be made.
+	ConditionConfigReady = "ConfigReady"
+	// ConditionWorkloadReady means that the Deployment and its budget are as the spec says.
+	ConditionWorkloadReady = "WorkloadReady"
+	// ConditionServiceReady means that the Service is.
+	ConditionServiceReady = "ServiceReady"
+	// ConditionAutoscalerReady means that the autoscaler is, and works. It is absent with none.
+	ConditionAutoscalerReady = "AutoscalerReady"
+	// ConditionPodsCurrent means that every pod is ready, and made from the latest spec.
+	ConditionPodsCurrent = "PodsCurrent"
+	// ConditionConfigInEffect means that the pods use the users and props of the spec.
+	ConditionConfigInEffect = "ConfigInEffect"
+	// ConditionFullySupported means that nothing in the spec is ignored, or has a limit that may surprise.
+	ConditionFullySupported = "FullySupported"
+)
+
+// The upstream operator's conditions. Each is true while a pod is in that state, and absent until one has been.
+const (
+	ConditionPending     = "Pending"
+	ConditionDeployed    = "Deployed"
+	ConditionInitialized = "Initialized"
+	ConditionStarted     = "Started"
+	ConditionSucceed     = "Succeed"
+	ConditionFailed      = "Failed"
+	ConditionUnknown     = "Unknown"
+)
+
+// Condition has the fields of Kubernetes' condition and of the upstream operator's.
+type Condition struct {
+	Type   string                 `json:"type"`
+	Status metav1.ConditionStatus `json:"status"`
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// +optional
+	LastTransitionTime metav1.Time `json:"lastTransitionTime,omitzero"`
+	// LastUpdateTime is when the condition last changed in any way.
+	// +optional
+	LastUpdateTime metav1.Time `json:"lastUpdateTime,omitzero"`
+	// +optional
+	Reason string `json:"reason"`
+	// +optional
+	Message string `json:"message"`
+}
+
+// ProxyState is the part of the status that both kinds of proxy have.
+type ProxyState struct {
+	// +optional
+	Phase Phase `json:"phase,omitempty"`
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// +optional
+	// +listType=atomic
+	Conditions []Condition `json:"conditions,omitempty"`
+}
