@@ -17,6 +17,23 @@ rules:
   - apiGroups: [controller.k8s.do]
     resources: [opengausses/status, opengausses/finalizers]
     verbs: [update]
+  - apiGroups: [shardingsphere.apache.org]
+    resources: [computenodes, shardingsphereproxies, shardingsphereproxyserverconfigs]
+    verbs: [list, watch]
+  - apiGroups: [shardingsphere.apache.org]
+    resources:
+      - computenodes/status
+      - computenodes/finalizers
+      - shardingsphereproxies/status
+      - shardingsphereproxies/finalizers
+      - shardingsphereproxyserverconfigs/status
+    verbs: [update]
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [get, list, watch, create, patch]
   - apiGroups: [apps]
     resources: [statefulsets]
     verbs: [get, list, watch, create, patch, delete]

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/component-base/cli"
 	logsapi "k8s.io/component-base/logs/api/v1"
 	_ "k8s.io/component-base/logs/json/register" // It adds --logging-format=json.
@@ -16,7 +17,9 @@ import (
 	"github.com/dbwright/dbwright/internal/kube"
 	"github.com/dbwright/dbwright/internal/kube/manager"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	"github.com/dbwright/dbwright/pkg/controller/opengauss"
+	"github.com/dbwright/dbwright/pkg/controller/proxy"
 )
 
 // version is set by the linker.
@@ -40,7 +43,7 @@ func newCommand() *cobra.Command {
 		},
 	}
 	command.CompletionOptions.DisableDefaultCmd = true
-	command.AddCommand(newMycatCommand())
+	command.AddCommand(newMycatCommand(), newDownloadCommand())
 	o.addFlags(command.Flags())
 	logsapi.AddFlags(logging, command.Flags())
 	return command
@@ -66,12 +69,21 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	dial := o.dialer(config, clients.Kube)
+	proxies := proxy.Options{ToolImage: o.agentImage, Dial: dial}
 	selected, err := o.selected([]manager.Definition{{
-		Name:     opengauss.Name,
-		Resource: v1.OpenGaussResource,
+		Name:      opengauss.Name,
+		Resources: []schema.GroupVersionResource{v1.OpenGaussResource},
 		New: func(env *kube.Env) (manager.Controller, error) {
 			return opengauss.New(env, opengauss.Options{AgentImage: o.agentImage, Pods: o.ownPods(home), Dial: dial})
 		},
+	}, {
+		Name:      proxy.ComputeNodesName,
+		Resources: []schema.GroupVersionResource{v1alpha1.ComputeNodeResource},
+		New:       func(env *kube.Env) (manager.Controller, error) { return proxy.NewComputeNodes(env, proxies) },
+	}, {
+		Name:      proxy.ProxiesName,
+		Resources: []schema.GroupVersionResource{v1alpha1.ProxyResource, v1alpha1.ServerConfigResource},
+		New:       func(env *kube.Env) (manager.Controller, error) { return proxy.NewProxies(env, proxies) },
 	}})
 	if err != nil {
 		return err

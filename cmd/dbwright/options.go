@@ -55,7 +55,7 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.namespace, "namespace", "", "The only namespace to serve. The default is all.")
 	flags.StringSliceVar(&o.controllers, "controllers", []string{"*"}, "Controllers to run: NAME enables one, -NAME disables one, and * enables the rest.")
 	flags.IntVar(&o.workers, "workers", 8, "Resources that each controller syncs at once.")
-	flags.StringVar(&o.agentImage, "agent-image", naming.Product+":"+version, "Image from which database pods copy the agent, and in which Mycat's pods run their probe.")
+	flags.StringVar(&o.agentImage, "agent-image", naming.Product+":"+version, "Image from which database pods copy the agent, and in which proxies' pods run their probes and downloads.")
 	flags.StringVar(&o.podAccess, "pod-access", accessAuto, "How to reach pods: direct, port-forward, or auto, which is direct only inside a cluster.")
 	flags.StringVar(&o.podNamespace, "pod-namespace", "", "Namespace of the controller's pods, which NetworkPolicies admit. The default is the pod's, or "+installNamespace+" outside a cluster.")
 	flags.StringVar(&o.podLabels, "pod-labels", "app.kubernetes.io/name="+naming.Product, "Labels of those pods, as KEY=VALUE,KEY=VALUE.")

@@ -34,7 +34,8 @@ func (k *Kind[T]) Apply(ctx context.Context, owner Owner, want T) (T, error) {
 // ApplyOver is Apply for a caller that has built want from what Owned returned.
 //
 // It writes only if want's hash has changed or an edit took a field from us. It compares no values, so
-// the server's defaults never look like drift.
+// the server's defaults never look like drift. If want has a resource version, the write conflicts with
+// any other.
 func (k *Kind[T]) ApplyOver(ctx context.Context, owner Owner, live, want T) (T, error) {
 	hashed, equal := want, true
 	if k.conceal != nil {
@@ -94,6 +95,7 @@ func (k *Kind[T]) send(ctx context.Context, owner Owner, live, want T, hash stri
 		body.SetResourceVersion(noSuchVersion)
 	} else {
 		body.SetUID(live.GetUID())
+		body.SetResourceVersion(want.GetResourceVersion())
 		if k.conceal != nil { // A password or key that we have not seen must never be overwritten.
 			body.SetResourceVersion(live.GetResourceVersion())
 		}

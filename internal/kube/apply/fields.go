@@ -13,11 +13,6 @@ import (
 // stillOurs reports whether our managed-fields entry lists every wanted field. Whoever changes or
 // removes a field takes it out of that entry, which is how a hand edit shows.
 func stillOurs(live metav1.Object, want map[string]any) bool {
-	entry, found := kube.AppliedFields(live)
-	var ours fieldpath.Set
-	if !found || ours.FromJSON(entry.FieldsV1.GetRawReader()) != nil {
-		return false
-	}
 	// The fields that identify an object have no manager.
 	want = maps.Clone(want)
 	delete(want, "apiVersion")
@@ -27,7 +22,21 @@ func stillOurs(live metav1.Object, want map[string]any) bool {
 	delete(metadata, "name")
 	delete(metadata, "namespace")
 	want["metadata"] = metadata
-	return covers(&ours, value.NewValueInterface(want))
+	return covers(ourFields(live), value.NewValueInterface(want))
+}
+
+// OwnsReplicas reports whether a workload's count is still the one that we applied. Until an autoscaler has
+// taken it over, to leave it out of an apply would reset it.
+func OwnsReplicas(live metav1.Object) bool {
+	return ourFields(live).Has(fieldpath.MakePathOrDie("spec", "replicas"))
+}
+
+func ourFields(live metav1.Object) *fieldpath.Set {
+	var ours fieldpath.Set
+	if entry, found := kube.AppliedFields(live); !found || ours.FromJSON(entry.FieldsV1.GetRawReader()) != nil {
+		return &fieldpath.Set{}
+	}
+	return &ours
 }
 
 // covers walks a map or a list along with the set of its managed children. It needs no schema: the set

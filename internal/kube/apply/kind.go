@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
@@ -80,6 +82,23 @@ func (k *Kind[T]) Cached(namespace, name string) T {
 	item, _, _ := k.overlay.GetByKey(cache.NewObjectName(namespace, name).String())
 	obj, _ := item.(T)
 	return obj
+}
+
+// IndexBy lets Labelled find objects by that label. Only one controller may ask for it.
+func (k *Kind[T]) IndexBy(label string) error {
+	return k.informer.AddTypedIndexers(cache.TypedIndexers[T]{label: func(obj T) (keys []string, _ error) {
+		if value := obj.GetLabels()[label]; value != "" {
+			keys = append(keys, cache.NewObjectName(obj.GetNamespace(), value).String())
+		}
+		return keys, nil
+	}})
+}
+
+// Labelled returns the cached objects of a resource, which a label names, in the order of their names.
+func (k *Kind[T]) Labelled(label string, resource cache.ObjectName) []T {
+	found, _ := k.informer.GetTypedIndexer().ByTypedIndex(label, resource.String())
+	slices.SortFunc(found, func(a, b T) int { return strings.Compare(a.GetName(), b.GetName()) })
+	return found
 }
 
 // Live returns an object from the API server.

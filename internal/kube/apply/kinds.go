@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -68,16 +69,36 @@ func StatefulSets(env *kube.Env) *Kind[*appsv1.StatefulSet] {
 	k := NewKind(appsv1.SchemeGroupVersion.WithKind("StatefulSet"), env.Owned.Apps().V1().StatefulSets().TypedInformer(), env.Kube.AppsV1().StatefulSets)
 	k.revert = func(live, want *appsv1.StatefulSet) {
 		live.Spec.UpdateStrategy = want.Spec.UpdateStrategy // OnDelete excludes the settings of a rolling update.
-		for i := range live.Spec.Template.Spec.Containers {
-			for _, wanted := range want.Spec.Template.Spec.Containers {
-				// As with a Service's ports, and a probe may have only one kind of handler.
-				if container := &live.Spec.Template.Spec.Containers[i]; container.Name == wanted.Name {
-					container.Ports, container.ReadinessProbe = wanted.Ports, wanted.ReadinessProbe
-				}
+		revertContainers(live.Spec.Template.Spec.Containers, want.Spec.Template.Spec.Containers)
+	}
+	return k
+}
+
+// Deployments returns the Kind of our Deployments.
+func Deployments(env *kube.Env) *Kind[*appsv1.Deployment] {
+	k := NewKind(appsv1.SchemeGroupVersion.WithKind("Deployment"), env.Owned.Apps().V1().Deployments().TypedInformer(), env.Kube.AppsV1().Deployments)
+	k.revert = func(live, want *appsv1.Deployment) {
+		revertContainers(live.Spec.Template.Spec.Containers, want.Spec.Template.Spec.Containers)
+	}
+	return k
+}
+
+// revertContainers puts back the ports, which merge as a Service's do, and the probes, which may have only
+// one kind of handler.
+func revertContainers(live, want []corev1.Container) {
+	for i := range live {
+		for _, wanted := range want {
+			if c := &live[i]; c.Name == wanted.Name {
+				c.Ports, c.ReadinessProbe, c.LivenessProbe, c.StartupProbe = wanted.Ports, wanted.ReadinessProbe, wanted.LivenessProbe, wanted.StartupProbe
 			}
 		}
 	}
-	return k
+}
+
+// Autoscalers returns the Kind of our HorizontalPodAutoscalers.
+func Autoscalers(env *kube.Env) *Kind[*autoscalingv2.HorizontalPodAutoscaler] {
+	return NewKind(autoscalingv2.SchemeGroupVersion.WithKind("HorizontalPodAutoscaler"),
+		env.Owned.Autoscaling().V2().HorizontalPodAutoscalers().TypedInformer(), env.Kube.AutoscalingV2().HorizontalPodAutoscalers)
 }
 
 // Budgets returns the Kind of our disruption budgets.

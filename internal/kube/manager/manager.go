@@ -35,9 +35,10 @@ type Controller interface {
 
 // Definition tells when and how to build a controller.
 type Definition struct {
-	Name     string
-	Resource schema.GroupVersionResource
-	New      func(*kube.Env) (Controller, error)
+	Name string
+	// Resources must all be installed first.
+	Resources []schema.GroupVersionResource
+	New       func(*kube.Env) (Controller, error)
 }
 
 // Options configure a process.
@@ -97,8 +98,10 @@ func Run(ctx context.Context, env *kube.Env, options Options, definitions ...Def
 
 func (m *manager) run(ctx context.Context, definition Definition) error {
 	started := sync.OnceFunc(func() { m.starting.Add(-1) })
-	if err := m.awaitResource(ctx, definition.Resource, started); err != nil {
-		return err
+	for _, resource := range definition.Resources {
+		if err := m.awaitResource(ctx, resource, started); err != nil {
+			return err
+		}
 	}
 	m.building.Lock()
 	controller, err := definition.New(m.env)

@@ -81,8 +81,7 @@ func explainContainer(s corev1.ContainerStatus) *status.Problem {
 	}
 	switch {
 	case exited != nil && (exited.ExitCode != 0 || waiting != nil):
-		output := strings.TrimSpace(exited.Message)
-		lastLine := output[strings.LastIndexByte(output, '\n')+1:]
+		lastLine := lastWords(exited.Message)
 		if exited.Reason == "OOMKilled" {
 			lastLine = "it ran out of memory"
 		}
@@ -95,4 +94,14 @@ func explainContainer(s corev1.ContainerStatus) *status.Problem {
 	default:
 		return status.Problemf(cmp.Or(waiting.Reason, ReasonPending), "%s", waiting.Message)
 	}
+}
+
+// lastWords returns the last line of a log that is not indented, as the frames of a stack trace are.
+func lastWords(log string) (last string) {
+	for line := range strings.Lines(strings.TrimSpace(log)) {
+		if line = strings.TrimRight(line, " \t\r\n"); line != "" && line[0] != ' ' && line[0] != '\t' {
+			last = line
+		}
+	}
+	return last
 }

@@ -20,6 +20,7 @@ func TestExplain(t *testing.T) {
 		`{phase: Running, containerStatuses: [{name: db, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]}`:             "ContainerFailed: container db exited with code 137: it ran out of memory",
 		`{phase: Running, containerStatuses: [{name: db, state: {waiting: {reason: CrashLoopBackOff, message: back-off 10s}},
 		  lastState: {terminated: {exitCode: 1, message: "noise\nthe cause\n"}}}]}`: "ContainerFailed: container db exited with code 1: the cause",
+		`{phase: Running, containerStatuses: [{name: jvm, state: {terminated: {exitCode: 1, message: "Exception\n at a\nCaused by: the cause\n at b\n ... 3 more"}}}]}`: "ContainerFailed: container jvm exited with code 1: Caused by: the cause",
 	} {
 		var pod corev1.Pod
 		if err := yaml.UnmarshalStrict([]byte(strings.ReplaceAll(text, "\t", " ")), &pod.Status); err != nil {

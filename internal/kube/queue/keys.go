@@ -22,3 +22,14 @@ func Referring(resources cache.SharedIndexInformer, index string) func(cache.Obj
 		return keys
 	}
 }
+
+// Labelled gives the key for watching children: the resource that a label names. It goes by label and not
+// by owner, since pods, claims and kept Secrets do not name the resource as theirs.
+func Labelled[T kube.Object](label string) func(T) []cache.ObjectName {
+	return func(obj T) []cache.ObjectName {
+		if name := obj.GetLabels()[label]; name != "" {
+			return []cache.ObjectName{cache.NewObjectName(obj.GetNamespace(), name)}
+		}
+		return nil
+	}
+}

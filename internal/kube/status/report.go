@@ -22,6 +22,8 @@ const (
 	ReasonInvalidSpec    = "InvalidSpec"
 	ReasonResourceExists = "ErrResourceExists"
 	ReasonRefused        = "Refused"
+	ReasonSecretMissing  = "SecretMissing"
+	ReasonSecretInvalid  = "SecretInvalid"
 	// ReasonWaiting is for a passing state, or one that another condition explains. It makes no event.
 	ReasonWaiting = "Waiting"
 	ReasonFailed  = "SyncFailed"

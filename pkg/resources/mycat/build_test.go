@@ -2,18 +2,16 @@ package mycat
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/dbwright/dbwright/test/buildtest"
+
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
-	psaapi "k8s.io/pod-security-admission/api"
-	"k8s.io/pod-security-admission/policy"
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
@@ -23,15 +21,6 @@ import (
 	"github.com/dbwright/dbwright/test/crdtest"
 	"github.com/dbwright/dbwright/test/standin/mycat/loader"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files")
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // examples admits the example's resources as the API server would, after replacements.
 type examples struct {
@@ -51,7 +40,7 @@ func (e examples) admit(replacements ...string) (w world, _ error) {
 			return nil, err
 		}
 		og := &v1.OpenGauss{}
-		must(0, json.Unmarshal(stored, og))
+		buildtest.Must(0, json.Unmarshal(stored, og))
 		og.Namespace, w = "default", append(w, og)
 	}
 	return w, nil
@@ -59,12 +48,12 @@ func (e examples) admit(replacements ...string) (w world, _ error) {
 
 func (w world) model() Model {
 	m, errs := FromResource(w[0], "dbwright:test")
-	return must(m, errs.ToAggregate())
+	return buildtest.Must(m, errs.ToAggregate())
 }
 
 // render gives every object and file of the first resource's Mycat.
 func (w world) render() string {
-	m, routes, login := w.model(), w.route(nil), must(NewLogin("client password", "app"))
+	m, routes, login := w.model(), w.route(nil), buildtest.Must(NewLogin("client password", "app"))
 	var backends []Backend
 	for _, route := range Served(m.Names.Name, routes) {
 		account := api.Account{Owner: "app", Database: "app", Password: "password of " + route.Cluster}
@@ -73,25 +62,18 @@ func (w world) render() string {
 	files := Files(m, login, backends, []byte("salt"))
 	var documents []string
 	for _, object := range []runtime.Object{StatefulSet(m, files), Service(m), Budget(m), ConfigMap(m, routes)} {
-		documents = append(documents, string(must(yaml.Marshal(object))))
+		documents = append(documents, string(buildtest.Must(yaml.Marshal(object))))
 	}
 	return strings.Join(append(documents, string(files.Data[serverXML]), string(files.Data[schemaXML])), "---\n")
 }
 
 func TestExample(t *testing.T) {
-	const golden = "testdata/example.txt"
-	got := must(newExamples(t).admit()).render()
-	if *update {
-		must(0, os.WriteFile(golden, []byte(got), 0o644))
-	}
-	if diff := cmp.Diff(string(must(os.ReadFile(golden))), got); diff != "" {
-		t.Errorf("-want +got, or run with -update:\n%s", diff)
-	}
+	buildtest.Golden(t, "testdata/example.txt", buildtest.Must(newExamples(t).admit()).render())
 }
 
 func TestAsPeopleTypeIt(t *testing.T) {
 	e := newExamples(t)
-	want := must(e.admit()).render()
+	want := buildtest.Must(e.admit()).render()
 	for name, replacements := range map[string][]string{
 		"CRLF":          {"\n", "\r\n"},
 		"stray spaces":  {"- orders", `- " orders "`, "mycat:1.6.7.6", `"mycat:1.6.7.6 "`},
@@ -101,7 +83,7 @@ func TestAsPeopleTypeIt(t *testing.T) {
 		"null fields":    {"replicas: 2", "replicas: 2\n      pod:\n      resources:\n        limits:"},
 		"a leaf's Mycat": {"origin:", "mycat: {replicas: 3}\n    origin:"},
 	} {
-		if diff := cmp.Diff(want, must(e.admit(replacements...)).render()); diff != "" {
+		if diff := cmp.Diff(want, buildtest.Must(e.admit(replacements...)).render()); diff != "" {
 			t.Errorf("%s (-clean +typed):\n%s", name, diff)
 		}
 	}
@@ -125,12 +107,10 @@ func TestRefusalsNameTheField(t *testing.T) {
 }
 
 func TestPods(t *testing.T) {
-	m := must(newExamples(t).admit("name: demo", "name: "+strings.Repeat("a", v1.MaxMycatNameLength), "replicas: 2", "replicas: 2\n      resources: {requests: {memory: 4Gi}}")).model()
+	m := buildtest.Must(newExamples(t).admit("name: demo", "name: "+strings.Repeat("a", v1.MaxMycatNameLength), "replicas: 2", "replicas: 2\n      resources: {requests: {memory: 4Gi}}")).model()
 	set := StatefulSet(m, Files(m, Login{}, nil, nil))
-	level := psaapi.LevelVersion{Level: psaapi.LevelRestricted, Version: psaapi.LatestVersion()}
-	checks := must(policy.NewEvaluator(policy.DefaultChecks(), nil)).EvaluatePod(level, &set.Spec.Template.ObjectMeta, &set.Spec.Template.Spec)
-	if result := policy.AggregateCheckResults(checks); !result.Allowed {
-		t.Error(result.ForbiddenDetail())
+	if violations := buildtest.Violations(set.Spec.Template); violations != "" {
+		t.Error(violations)
 	}
 	// The StatefulSet controller puts the set's name and a hash into a label.
 	if errs := validation.IsValidLabelValue(set.Name + "-0123456789"); len(errs) > 0 {
@@ -142,7 +122,7 @@ func TestPods(t *testing.T) {
 }
 
 func TestDigestNeedsTheSalt(t *testing.T) {
-	m := must(newExamples(t).admit()).model()
+	m := buildtest.Must(newExamples(t).admit()).model()
 	of := func(password, salt string) string {
 		return digest(Files(m, Login{Password: password}, nil, []byte(salt)))
 	}
@@ -152,7 +132,7 @@ func TestDigestNeedsTheSalt(t *testing.T) {
 }
 
 func TestUsersTextStaysText(t *testing.T) {
-	m := must(newExamples(t).admit()).model()
+	m := buildtest.Must(newExamples(t).admit()).model()
 	pieces := rapid.SampledFrom([]string{"a", "A", "ß", "SS", "表", " ", "\t", "\r\n", "\x01", "\uffff", ",", ".", "`", "$0-3", "${user.dir}", "<!--", "]]>", "&amp;", `"`, "'", "%41", "+", "/?#", `\`})
 	text := rapid.Map(rapid.SliceOfN(pieces, 1, 3), func(parts []string) string { return strings.Join(parts, "") })
 	rapid.Check(t, func(t *rapid.T) {
@@ -161,7 +141,7 @@ func TestUsersTextStaysText(t *testing.T) {
 		login, err := NewLogin(password, account.Database)
 		if err != nil {
 			password = "plain"
-			login = must(NewLogin(password, account.Database))
+			login = buildtest.Must(NewLogin(password, account.Database))
 		}
 		if CheckAccount(account) != nil {
 			account.Owner, account.Password = "plain", "plain"

@@ -8,7 +8,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/dbwright/dbwright/internal/naming"
@@ -108,9 +107,8 @@ func podSpec(m Model) corev1.PodSpec {
 	}
 	if m.Driver.Path != "" {
 		spec.InitContainers = append(spec.InitContainers, corev1.Container{
-			Name: "install-driver", Image: m.Driver.Image, ImagePullPolicy: m.PullPolicy, Resources: toolResources(),
-			// The kubelet would expand $(NAME) in the path.
-			Command:      []string{"cp", "-f", strings.ReplaceAll(m.Driver.Path, "$", "$$"), path.Join(driverDir, "postgresql.jar")},
+			Name: "install-driver", Image: m.Driver.Image, ImagePullPolicy: m.PullPolicy, Resources: workload.ToolResources(),
+			Command:      []string{"cp", "-f", workload.Literal(m.Driver.Path), path.Join(driverDir, "postgresql.jar")},
 			VolumeMounts: []corev1.VolumeMount{{Name: "driver", MountPath: driverDir}},
 		})
 	}
@@ -164,16 +162,10 @@ func mycatContainer(m Model) corev1.Container {
 // toolContainer runs "dbwright mycat NAME", with one key of the files' Secret in a variable.
 func toolContainer(m Model, name, variable, key string) corev1.Container {
 	return corev1.Container{
-		Name: name, Image: m.ToolImage, ImagePullPolicy: corev1.PullIfNotPresent, Resources: toolResources(),
+		Name: name, Image: m.ToolImage, ImagePullPolicy: corev1.PullIfNotPresent, Resources: workload.ToolResources(),
 		Command: []string{naming.Product, "mycat", name},
 		Env: []corev1.EnvVar{{Name: variable, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
 			LocalObjectReference: corev1.LocalObjectReference{Name: m.Names.MycatFiles()}, Key: key,
 		}}}},
 	}
-}
-
-// toolResources are complete, so that they satisfy any quota and keep the pod's QoS class.
-func toolResources() corev1.ResourceRequirements {
-	amounts := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("64Mi")}
-	return corev1.ResourceRequirements{Requests: amounts, Limits: amounts}
 }

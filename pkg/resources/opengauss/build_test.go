@@ -1,35 +1,22 @@
 package opengauss
 
 import (
-	"bytes"
 	"encoding/json"
-	"flag"
-	"os"
 	"strings"
 	"testing"
+
+	"github.com/dbwright/dbwright/test/buildtest"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/jackc/pgx/v5/pgconn"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
-	psaapi "k8s.io/pod-security-admission/api"
-	"k8s.io/pod-security-admission/policy"
 	"pgregory.net/rapid"
-	"sigs.k8s.io/yaml"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	"github.com/dbwright/dbwright/test/crdtest"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files")
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // example returns the model of the example as the API server would store it, after replacements.
 func example(t *testing.T, replacements ...string) Model {
@@ -40,7 +27,7 @@ func example(t *testing.T, replacements ...string) Model {
 		t.Fatal(err)
 	}
 	var og v1.OpenGauss
-	must(0, json.Unmarshal(stored, &og))
+	buildtest.Must(0, json.Unmarshal(stored, &og))
 	m, errs := FromResource(&og, "dbwright:test")
 	if len(errs) > 0 {
 		t.Fatal(errs)
@@ -53,23 +40,10 @@ func render(m Model) string {
 	for _, service := range Services(m) {
 		objects = append(objects, service)
 	}
-	var documents [][]byte
-	for _, object := range objects {
-		documents = append(documents, must(yaml.Marshal(object)))
-	}
-	return string(bytes.Join(documents, []byte("---\n")))
+	return buildtest.YAML(objects...)
 }
 
-func TestExample(t *testing.T) {
-	const golden = "testdata/example.yaml"
-	got := render(example(t))
-	if *update {
-		must(0, os.WriteFile(golden, []byte(got), 0o644))
-	}
-	if diff := cmp.Diff(string(must(os.ReadFile(golden))), got); diff != "" {
-		t.Errorf("-want +got, or run with -update:\n%s", diff)
-	}
-}
+func TestExample(t *testing.T) { buildtest.Golden(t, "testdata/example.yaml", render(example(t))) }
 
 func TestAsPeopleTypeIt(t *testing.T) {
 	want := render(example(t))
@@ -97,16 +71,14 @@ func TestUpstreamLimitsApplyWhenNoneAreGiven(t *testing.T) {
 }
 
 func TestPodsPassTheRestrictedProfile(t *testing.T) {
-	evaluator := must(policy.NewEvaluator(policy.DefaultChecks(), nil))
 	for pod, allowed := range map[string]bool{
 		"{}": true,
 		"{securityContext: {runAsUser: 70}, containerSecurityContext: {capabilities: {add: [NET_BIND_SERVICE]}}}": true,
 		"{containerSecurityContext: {privileged: true}}":                                                          false,
 	} {
 		template := StatefulSet(example(t, "\nspec:", "\nspec:\n  pod: "+pod), 1, nil).Spec.Template
-		level := psaapi.LevelVersion{Level: psaapi.LevelRestricted, Version: psaapi.LatestVersion()}
-		if result := policy.AggregateCheckResults(evaluator.EvaluatePod(level, &template.ObjectMeta, &template.Spec)); result.Allowed != allowed {
-			t.Errorf("%s: allowed is %v: %s", pod, result.Allowed, result.ForbiddenDetail())
+		if violations := buildtest.Violations(template); allowed != (violations == "") {
+			t.Errorf("%s: the violations are %q", pod, violations)
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/dbwright/dbwright/test/buildtest"
+
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,7 +26,7 @@ type caller struct {
 }
 
 func selects(selector *metav1.LabelSelector, set labels.Set) bool {
-	return must(metav1.LabelSelectorAsSelector(selector)).Matches(set)
+	return buildtest.Must(metav1.LabelSelectorAsSelector(selector)).Matches(set)
 }
 
 // is evaluates a peer as Kubernetes documents it, for a policy in the namespace home.
@@ -57,7 +59,7 @@ func (c caller) reaches(policy *networkingv1.NetworkPolicy) (ports []int32) {
 func TestWhoReachesWhat(t *testing.T) {
 	m, controller := example(t, "PostgreSQL", "openGauss"), ControllerPods{Namespace: "operators", Labels: labels.Set{"app": "dbwright"}}
 	var asked v1.NetworkPolicy
-	must(0, yaml.UnmarshalStrict([]byte(`
+	buildtest.Must(0, yaml.UnmarshalStrict([]byte(`
 clients: [{podSelector: {matchLabels: {app: shop}}}, {ipBlock: {cidr: 192.0.2.0/24}}]
 monitoring: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: metrics}}}]`), &asked))
 	plain := NetworkPolicy(m, Callers{Controller: controller})

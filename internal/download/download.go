@@ -1,0 +1,91 @@
+// Package download fetches what a proxy's image lacks. It runs in the pods' init containers, whose
+// kubelet retries it.
+package download
+
+import (
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/hex"
+	"fmt"
+	"hash"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/google/renameio/v2"
+)
+
+const (
+	// maxBytes bounds a file, and what an archive holds. The Java agent has about 50 MiB.
+	maxBytes = 512 << 20
+	// maxChecksumBytes leaves room for a file's name after its checksum.
+	maxChecksumBytes = 4096
+)
+
+// algorithms go by the number of digits in a checksum. Maven repositories publish nothing stronger than SHA-1.
+var algorithms = map[int]func() hash.Hash{2 * sha1.Size: sha1.New, 2 * sha256.Size: sha256.New, 2 * sha512.Size: sha512.New}
+
+// PublishedChecksum returns the checksum in the file whose name is that of address with a suffix.
+func PublishedChecksum(ctx context.Context, address, suffix string) (string, error) {
+	beside, err := url.Parse(address)
+	if err != nil {
+		return "", err
+	}
+	beside.Path += suffix
+	var text strings.Builder
+	if err := get(ctx, beside.String(), &text, maxChecksumBytes); err != nil {
+		return "", fmt.Errorf("no sha256 was given, and the published checksum cannot be had: %w", err)
+	}
+	if fields := strings.Fields(text.String()); len(fields) > 0 && algorithms[len(fields[0])] != nil {
+		return fields[0], nil
+	}
+	return "", fmt.Errorf("%s does not begin with a checksum", beside)
+}
+
+// File stores what address holds at path, if it has that SHA-1, SHA-256 or SHA-512. Otherwise it stores nothing.
+func File(ctx context.Context, address, checksum, path string) error {
+	algorithm := algorithms[len(checksum)]
+	if algorithm == nil {
+		return fmt.Errorf("%q is not a SHA-1, SHA-256 or SHA-512 checksum", checksum)
+	}
+	file, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o644))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Cleanup() }()
+	sum := algorithm()
+	if err := get(ctx, address, io.MultiWriter(file, sum), maxBytes); err != nil {
+		return err
+	}
+	if got := hex.EncodeToString(sum.Sum(nil)); !strings.EqualFold(got, checksum) {
+		return fmt.Errorf("%s has the checksum %s, not %s", address, got, checksum)
+	}
+	return file.CloseAtomicallyReplace()
+}
+
+func get(ctx context.Context, address string, into io.Writer, limit int64) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return err
+	}
+	// Or an archive that is served with a Content-Encoding would be unzipped before its checksum is taken.
+	request.Header.Set("Accept-Encoding", "identity")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	switch {
+	case response.StatusCode != http.StatusOK:
+		return fmt.Errorf("%s: %s", address, response.Status)
+	case response.ContentLength > limit:
+		return fmt.Errorf("%s has more than %d bytes", address, limit)
+	}
+	if _, err := io.Copy(into, http.MaxBytesReader(nil, response.Body, limit)); err != nil {
+		return fmt.Errorf("reading %s: %w", address, err)
+	}
+	return nil
+}

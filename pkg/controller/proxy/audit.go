@@ -1,0 +1,156 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube/pods"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/kube/tasks"
+	"github.com/dbwright/dbwright/internal/sqlclient/distsql"
+	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
+)
+
+const (
+	reasonOutranked  = "RegistryOutranksFile"
+	reasonUnverified = "NotVerified"
+
+	// sessionTimeout also ends the wait of a MySQL client for the greeting of a PostgreSQL frontend.
+	sessionTimeout = 10 * time.Second
+	auditTimeout   = time.Minute
+)
+
+// inquiry asks one pod whether it goes by the config that it started with.
+type inquiry struct {
+	files  string
+	pod    *corev1.Pod
+	port   int32
+	server resources.Server
+	// kept is the last login that worked.
+	kept resources.Login
+}
+
+type verdict struct {
+	// loginWorks means that the config's first remote user got in.
+	loginWorks bool
+	problem    *status.Problem
+
+	files string
+	at    time.Time
+}
+
+// auditor logs in to pods off the workers, and remembers the last verdict on each resource.
+type auditor struct {
+	inspect func(context.Context, inquiry, distsql.Login) (resources.InForce, error)
+	tasks   *tasks.Runner
+
+	mu       sync.Mutex
+	verdicts map[cache.ObjectName]*verdict
+}
+
+func newAuditor(dial pods.Dialer, wake func(cache.ObjectName)) *auditor {
+	return &auditor{
+		tasks:    tasks.NewRunner(auditTimeout, status.Recheck, wake),
+		verdicts: map[cache.ObjectName]*verdict{},
+		inspect: func(ctx context.Context, q inquiry, login distsql.Login) (resources.InForce, error) {
+			return inspect(ctx, func(ctx context.Context) (net.Conn, error) { return dial(ctx, q.pod, int(q.port)) }, login)
+		},
+	}
+}
+
+// ask returns the verdict on these files, or else starts a task whose end wakes the resource. No watch tells
+// of a change in a registry, so a verdict is renewed while it finds fault, and stands meanwhile.
+func (a *auditor) ask(ctx context.Context, resource cache.ObjectName, q inquiry) (_ verdict, known bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	last := a.verdicts[resource]
+	if last == nil {
+		last = &verdict{}
+		a.verdicts[resource] = last
+	}
+	if known = last.files == q.files; !known || time.Since(last.at) >= status.Recheck {
+		_ = a.tasks.Start(ctx, resource, "audit", func(ctx context.Context) error { // A failure is a verdict too.
+			next := a.audit(ctx, q)
+			if next.files, next.at = q.files, time.Now(); next.problem != nil {
+				next.problem.Again = status.Recheck
+			}
+			a.mu.Lock()
+			defer a.mu.Unlock()
+			*last = next
+			return nil
+		})
+	}
+	return *last, known
+}
+
+func (a *auditor) forget(resource cache.ObjectName) {
+	a.tasks.Forget(resource)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	delete(a.verdicts, resource)
+}
+
+// audit logs in as each user that it can. If none gets in, the kept login shows what the registry holds.
+func (a *auditor) audit(ctx context.Context, q inquiry) (v verdict) {
+	var running *resources.InForce
+	var differences []string
+	var failure error
+	for i, user := range q.server.Remote() {
+		report, err := a.inspect(ctx, q, distsql.Login{Protocol: distsql.Protocol(q.server.Protocol), User: user.Name, Password: user.Password})
+		if err == nil {
+			running, v.loginWorks = &report, v.loginWorks || i == 0
+		} else if errors.Is(err, distsql.ErrDenied) {
+			differences = append(differences, fmt.Sprintf("user %s is refused with its password", user))
+		} else {
+			failure = err
+			break
+		}
+	}
+	if running == nil && (failure == nil || q.kept.Protocol != q.server.Protocol) {
+		if report, err := a.inspect(ctx, q, distsql.Login{Protocol: distsql.Protocol(q.kept.Protocol), User: q.kept.Username, Password: q.kept.Password}); err == nil {
+			if running = &report; failure != nil {
+				differences, failure = []string{fmt.Sprintf("the protocol is %s and not %s", q.kept.Protocol, q.server.Protocol)}, nil
+			}
+		}
+	}
+	if running != nil {
+		differences = append(differences, q.server.Differences(*running)...)
+	}
+
+	switch {
+	case len(differences) > 0:
+		v.problem = status.Problemf(reasonOutranked, "the pods go by the registry's config, in which %s; change it there, or use a new namespace", strings.Join(differences, ", and "))
+	case failure != nil:
+		if op, ok := errors.AsType[*net.OpError](failure); ok {
+			failure = op.Err // The rest holds a port that differs with each attempt.
+		}
+		v.problem = status.Problemf(reasonUnverified, "pod %s could not be asked over the %s protocol: %v", q.pod.Name, q.server.Protocol, failure)
+	case !v.loginWorks:
+		v.problem = status.Problemf(reasonUnverified, "the controller can log in only as a user whose host is %s", resources.AnyHost)
+	}
+	return v
+}
+
+func inspect(ctx context.Context, dial distsql.DialFunc, login distsql.Login) (resources.InForce, error) {
+	ctx, cancel := context.WithTimeout(ctx, sessionTimeout)
+	defer cancel()
+	conn, err := distsql.Connect(ctx, dial, login)
+	if err != nil {
+		return resources.InForce{}, err
+	}
+	defer conn.Close()
+	authority, err := conn.Authority(ctx)
+	if err != nil {
+		return resources.InForce{}, err
+	}
+	props, err := conn.Variables(ctx)
+	return resources.InForce{Users: authority.Users, Privilege: authority.Privilege, Props: props}, err
+}

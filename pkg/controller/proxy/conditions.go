@@ -1,0 +1,82 @@
+package proxy
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+)
+
+// podState is one of the upstream operator's conditions, which is true while some pod is in that state.
+type podState struct {
+	condition string
+	holds     func(*corev1.Pod) bool
+}
+
+var podStates = []podState{
+	{v1alpha1.ConditionPending, inPhase(corev1.PodPending)},
+	{v1alpha1.ConditionDeployed, meets(corev1.PodScheduled)},
+	{v1alpha1.ConditionInitialized, meets(corev1.PodInitialized)},
+	{v1alpha1.ConditionStarted, inPhase(corev1.PodRunning)},
+	{v1alpha1.ConditionSucceed, inPhase(corev1.PodSucceeded)},
+	{v1alpha1.ConditionFailed, inPhase(corev1.PodFailed)},
+	{v1alpha1.ConditionUnknown, inPhase(corev1.PodUnknown)},
+}
+
+func inPhase(phase corev1.PodPhase) func(*corev1.Pod) bool {
+	return func(pod *corev1.Pod) bool { return pod.Status.Phase == phase }
+}
+
+func meets(condition corev1.PodConditionType) func(*corev1.Pod) bool {
+	return func(pod *corev1.Pod) bool {
+		return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == condition && c.Status == corev1.ConditionTrue })
+	}
+}
+
+func (p *pass) podConditions() (conditions []metav1.Condition) {
+	for _, state := range podStates {
+		if p.count(state.holds) > 0 {
+			conditions = append(conditions, metav1.Condition{Type: state.condition, Status: metav1.ConditionTrue, Reason: "Pod" + state.condition})
+		} else if slices.ContainsFunc(p.was.Conditions, ofType(state.condition)) {
+			conditions = append(conditions, metav1.Condition{Type: state.condition, Status: metav1.ConditionFalse, Reason: "NoSuchPod"})
+		}
+	}
+	return conditions
+}
+
+func ofType(condition string) func(v1alpha1.Condition) bool {
+	return func(c v1alpha1.Condition) bool { return c.Type == condition }
+}
+
+// standard returns the conditions that are true when all is well, in Kubernetes' own type.
+func standard(conditions []v1alpha1.Condition) (list []metav1.Condition) {
+	for _, c := range conditions {
+		if !slices.ContainsFunc(podStates, func(state podState) bool { return state.condition == c.Type }) {
+			list = append(list, metav1.Condition{Type: c.Type, Status: c.Status, ObservedGeneration: c.ObservedGeneration, Reason: c.Reason, Message: c.Message})
+		}
+	}
+	return list
+}
+
+// extended gives conditions their times, which move only when something else does.
+func extended(previous []v1alpha1.Condition, current []metav1.Condition, generation int64) (list []v1alpha1.Condition) {
+	now := metav1.Now().Rfc3339Copy()
+	for _, c := range current {
+		var was v1alpha1.Condition
+		if i := slices.IndexFunc(previous, ofType(c.Type)); i >= 0 {
+			was = previous[i]
+		}
+		next := was
+		next.Type, next.Status, next.ObservedGeneration, next.Reason, next.Message = c.Type, c.Status, generation, c.Reason, c.Message
+		if next.Status != was.Status || was.LastTransitionTime.IsZero() {
+			next.LastTransitionTime = now
+		}
+		if next != was {
+			next.LastUpdateTime = now
+		}
+		list = append(list, next)
+	}
+	return list
+}

@@ -1,0 +1,113 @@
+package proxy
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/dbwright/dbwright/internal/kube/refs"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
+)
+
+// config is what the latest pods start with.
+type config struct {
+	server resources.Server
+	// files names their Secret.
+	files string
+
+	login  resources.Login
+	stored *corev1.Secret
+}
+
+// readServer parses the config that lies at path, with the values of the Secrets that it refers to.
+func readServer(ctx context.Context, secrets *refs.Secrets, namespace string, path *field.Path, given v1alpha1.ServerConfig) (resources.Server, error) {
+	values := resources.SecretValues{}
+	for _, ref := range resources.SecretReferences(given) {
+		secret, err := secrets.Get(ctx, namespace, ref.Name)
+		if err != nil {
+			return resources.Server{}, err
+		} else if secret == nil {
+			return resources.Server{}, status.Problemf(status.ReasonSecretMissing, "Secret %s does not exist", ref.Name)
+		}
+		key := cmp.Or(ref.Key, resources.PasswordKey)
+		value, found := secret.Data[key]
+		if !found {
+			return resources.Server{}, status.Problemf(status.ReasonSecretInvalid, "Secret %s has no key %q", ref.Name, key)
+		}
+		values[ref] = string(value)
+	}
+	server, errs := resources.ParseServer(path, given, values)
+	if len(errs) > 0 {
+		return server, status.Problemf(status.ReasonInvalidSpec, "%v", errs.ToAggregate())
+	}
+	return server, nil
+}
+
+// syncConfig stores the files, and before them the login, since a proxy must never hold a generated password
+// that no Secret does.
+func (p *pass) syncConfig(ctx context.Context, read func() (resources.Server, error)) (err error) {
+	var c config
+	if c.server, err = read(); err != nil {
+		return err
+	}
+	if c.stored, err = p.secrets.Owned(ctx, p.owner.Keeping(p.model.Names.Labels()), p.model.Names.Login()); err != nil {
+		return err
+	}
+	if err := c.completeLogin(p.model.Names.Login()); err != nil {
+		return err
+	}
+	files, err := resources.Files(p.model, c.server, c.login.Salt)
+	if err != nil {
+		return err
+	}
+	if c.files = files.Name; c.login.Proven != p.proofOf(c.files) {
+		c.login.Proven = ""
+	}
+	if err := p.storeLogin(ctx, &c); err != nil {
+		return err
+	}
+	if _, err := p.secrets.Apply(ctx, p.owner, files); err != nil {
+		return err
+	}
+	p.config = &c
+	return nil
+}
+
+// completeLogin generates what the login's Secret lacks. If the config names no user, that login is the one.
+func (c *config) completeLogin(secret string) error {
+	c.login = resources.ReadLogin(c.stored)
+	if len(c.login.Salt) == 0 {
+		c.login.Salt = []byte(rand.Text())
+	}
+	fresh := c.login.Password == ""
+	if len(c.server.Users) == 0 {
+		c.login.Password = cmp.Or(c.login.Password, rand.Text())
+		user, err := c.login.User()
+		if err != nil {
+			return status.Problemf(status.ReasonSecretInvalid, "Secret %s: %v", secret, err)
+		}
+		c.server.Users = []resources.User{user}
+	}
+	if fresh {
+		c.login = c.login.With(c.server)
+	}
+	return nil
+}
+
+// storeLogin lets the Secret outlive the resource if a registry does, since that keeps the password too.
+func (p *pass) storeLogin(ctx context.Context, c *config) (err error) {
+	owner := p.owner
+	if c.server.Repository != "" {
+		owner = owner.Keeping(p.model.Names.Labels())
+	}
+	c.stored, err = p.secrets.ApplyOver(ctx, owner, c.stored, resources.LoginSecret(p.model, c.login))
+	return err
+}
+
+// proofOf tells this resource's files from the same ones of an earlier resource, whose Secret it may have inherited.
+func (p *pass) proofOf(files string) string { return files + "/" + string(p.resource.GetUID()) }

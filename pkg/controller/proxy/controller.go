@@ -1,0 +1,140 @@
+// Package proxy holds the controllers of ComputeNode and ShardingSphereProxy, which are one controller
+// with two ways to read a resource. sync.go is its table of contents.
+package proxy
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/pods"
+	"github.com/dbwright/dbwright/internal/kube/queue"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
+)
+
+const (
+	maxBackoff = 15 * time.Second
+	bySecret   = "secret"
+)
+
+// Options configure a controller.
+type Options struct {
+	// ToolImage holds dbwright on its PATH.
+	ToolImage string
+	Dial      pods.Dialer
+}
+
+// kind is all that differs between the two kinds of proxy.
+type kind[T kube.Object] struct {
+	name, label string
+	gvk         schema.GroupVersionKind
+	resources   *apply.Kind[T]
+	client      func(namespace string) status.Client[T]
+
+	model  func(T) (resources.Model, field.ErrorList)
+	server func(context.Context, T) (resources.Server, error)
+	state  func(T) v1alpha1.ProxyState
+	// describe sets the status.
+	describe func(T, summary)
+}
+
+// Controller runs the proxies of one kind of resource.
+type Controller[T kube.Object] struct {
+	kind[T]
+	*children
+	// queues begin with that of the proxies.
+	queues []*queue.Driver
+}
+
+// children reads and writes what proxies own.
+type children struct {
+	env       *kube.Env
+	toolImage string
+	auditor   *auditor
+
+	deployments *apply.Kind[*appsv1.Deployment]
+	pods        *apply.Kind[*corev1.Pod]
+	services    *apply.Kind[*corev1.Service]
+	secrets     *apply.Kind[*corev1.Secret]
+	configMaps  *apply.Kind[*corev1.ConfigMap]
+	budgets     *apply.Kind[*policyv1.PodDisruptionBudget]
+	autoscalers *apply.Kind[*autoscalingv2.HorizontalPodAutoscaler]
+}
+
+// newController watches the resources and their children. The caller adds what they refer to.
+func newController[T kube.Object](env *kube.Env, options Options, k kind[T]) (*Controller[T], *queue.Driver, error) {
+	c := &Controller[T]{kind: k, children: &children{
+		env:         env,
+		toolImage:   options.ToolImage,
+		deployments: apply.Deployments(env),
+		pods:        apply.Pods(env),
+		services:    apply.Services(env),
+		secrets:     apply.Secrets(env),
+		configMaps:  apply.ConfigMaps(env),
+		budgets:     apply.Budgets(env),
+		autoscalers: apply.Autoscalers(env),
+	}}
+	q := queue.New(k.name, maxBackoff, c.sync)
+	c.queues, c.auditor = []*queue.Driver{q}, newAuditor(options.Dial, q.Add)
+	return c, q, errors.Join(
+		c.pods.IndexBy(k.label),
+		c.secrets.IndexBy(k.label),
+		queue.Watch(q, c.resources, queue.Itself),
+		watchChildren(q, c.deployments, k.label),
+		watchChildren(q, c.pods, k.label),
+		watchChildren(q, c.services, k.label),
+		watchChildren(q, c.secrets, k.label),
+		watchChildren(q, c.configMaps, k.label),
+		watchChildren(q, c.budgets, k.label),
+		watchChildren(q, c.autoscalers, k.label),
+	)
+}
+
+func watchChildren[T kube.Object](q *queue.Driver, of *apply.Kind[T], label string) error {
+	return queue.Watch(q, of, queue.Labelled[T](label))
+}
+
+// HasSynced reports whether the controller's caches have been filled.
+func (c *Controller[T]) HasSynced() bool {
+	for _, q := range c.queues {
+		if !q.HasSynced() {
+			return false
+		}
+	}
+	return true
+}
+
+// Run works from when this replica leads until ctx ends. It returns when its workers and tasks have stopped.
+func (c *Controller[T]) Run(ctx context.Context, workers int, leading <-chan struct{}) {
+	defer c.auditor.tasks.Close()
+	select {
+	case <-leading:
+	case <-ctx.Done():
+	}
+	var running sync.WaitGroup
+	for _, q := range c.queues {
+		running.Go(func() { q.Run(ctx, workers) })
+	}
+	running.Wait()
+}
+
+// secretsOf lists the Secrets that a config refers to, as keys of the index bySecret.
+func secretsOf(namespace string, config v1alpha1.ServerConfig) (keys []string) {
+	for _, ref := range resources.SecretReferences(config) {
+		keys = append(keys, cache.NewObjectName(namespace, ref.Name).String())
+	}
+	return keys
+}

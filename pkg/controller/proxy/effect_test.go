@@ -1,0 +1,54 @@
+package proxy
+
+import (
+	"testing"
+
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+)
+
+func TestTheRegistryOutranksTheFile(t *testing.T) {
+	const admin = "{user: admin, password: first}"
+	for _, tc := range []struct{ edit, want, loginAfter string }{
+		{"authority: {users: [{user: admin, password: second}]}", "user admin@% is refused with its password", "second"},
+		{"authority: {users: [{user: other, password: second}]}", "user admin@% still exists, and user other@% does not exist", "second"},
+		{"authority: {users: [" + admin + ", {user: app, password: third}]}", "user app@% does not exist", "first"},
+		{"props: {sql-show: false}", `sql-show is "true" and not "false"`, "first"},
+		{"props: {sql-show: null}, authority: {privilege: {type: ALL_PERMITTED}}", `sql-show is "true" and not "false"`, "first"},
+		{"props: {proxy-frontend-database-protocol-type: PostgreSQL}", "the protocol is MySQL and not PostgreSQL", "first"},
+	} {
+		scenario(t, func(f *fixture) {
+			f.createNode(withConfig(inCluster + ", props: {sql-show: true}, authority: {users: [" + admin + "]}"))
+			f.settle()
+			f.expect(v1alpha1.ConditionConfigInEffect, "True")
+			f.equal("the owners of a login that a registry holds too", f.secret("demo-proxy-login").OwnerReferences, "[]")
+			kept := f.login()
+
+			f.editNode(withConfig(tc.edit))
+			f.settle()
+			f.expect(v1alpha1.ConditionConfigInEffect, "False RegistryOutranksFile")
+			f.expect(v1alpha1.ConditionConfigInEffect, tc.want)
+			f.expect(v1alpha1.ConditionReady, "True")
+			kept.Proven = ""
+			f.equal("the login", f.login(), kept)
+			f.expectQuiet()
+
+			f.registry.empty()
+			f.settle()
+			f.expect(v1alpha1.ConditionConfigInEffect, "True")
+			f.equal("the password", f.login().Password, tc.loginAfter)
+			logins := f.registry.empty()
+			f.expectQuiet()
+			f.equal("the logins once it is proven", f.registry.empty(), logins)
+		})
+	}
+}
+
+func TestAConfigThatCannotBeVerified(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.createNode(withConfig(inCluster + ", authority: {users: [{user: a@192.0.2.1, password: b}]}"))
+		f.settle()
+		f.expect(v1alpha1.ConditionConfigInEffect, "False NotVerified")
+		f.expect(v1alpha1.ConditionReady, "True")
+		f.expectQuiet()
+	})
+}

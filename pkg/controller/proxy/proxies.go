@@ -1,0 +1,67 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/queue"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
+)
+
+// ProxiesName identifies the controller in flags, logs and metrics.
+const ProxiesName = "shardingsphereproxy"
+
+const byConfig = "config"
+
+type sphereProxy = *v1alpha1.ShardingSphereProxy
+
+// NewProxies builds the controller of ShardingSphereProxy resources and their ShardingSphereProxyServerConfigs,
+// and asks env for the informers that it needs.
+func NewProxies(env *kube.Env, options Options) (*Controller[*v1alpha1.ShardingSphereProxy], error) {
+	informer, client := env.Resources.ShardingSphere().V1alpha1().ShardingSphereProxies().TypedInformer(), env.Dbwright.ShardingSphereV1alpha1().ShardingSphereProxies
+	proxies, proxiesOf := apply.NewKind(v1alpha1.ProxyKind, informer, client), queue.Referring(informer, byConfig)
+	configs, errConfigs := newServerConfigs(env, func(config cache.ObjectName) (users []sphereProxy) {
+		users, _ = informer.GetTypedIndexer().ByTypedIndex(byConfig, config.String())
+		return users
+	})
+	c, q, err := newController(env, options, kind[sphereProxy]{
+		name:      ProxiesName,
+		label:     naming.ProxyLabel,
+		gvk:       v1alpha1.ProxyKind,
+		resources: proxies,
+		client:    func(namespace string) status.Client[sphereProxy] { return client(namespace) },
+		model:     resources.FromProxy,
+		server: func(ctx context.Context, proxy sphereProxy) (resources.Server, error) {
+			return configs.read(ctx, configOf(proxy))
+		},
+		state: func(proxy sphereProxy) v1alpha1.ProxyState { return proxy.Status.ProxyState },
+		describe: func(proxy sphereProxy, s summary) {
+			proxy.Status = v1alpha1.ProxyStatus{ProxyState: s.ProxyState, ReadyNodes: s.ready}
+		},
+	})
+	c.queues = append(c.queues, configs.queue)
+	return c, errors.Join(err, errConfigs,
+		informer.AddTypedIndexers(cache.TypedIndexers[sphereProxy]{byConfig: func(proxy sphereProxy) ([]string, error) {
+			return []string{configOf(proxy).String()}, nil
+		}}),
+		queue.Watch(q, configs.resources, func(config serverConfig) []cache.ObjectName { return proxiesOf(cache.MetaObjectToName(config)) }),
+		queue.Watch(q, configs.userSecrets, func(secret cache.ObjectName) (keys []cache.ObjectName) {
+			for _, config := range configs.referring(secret) {
+				keys = append(keys, proxiesOf(config)...)
+			}
+			return keys
+		}),
+		queue.Watch(configs.queue, proxies, func(proxy sphereProxy) []cache.ObjectName { return []cache.ObjectName{configOf(proxy)} }),
+	)
+}
+
+func configOf(proxy sphereProxy) cache.ObjectName {
+	return cache.NewObjectName(proxy.Namespace, proxy.Spec.ProxyConfigName)
+}

@@ -1,0 +1,112 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/queue"
+	"github.com/dbwright/dbwright/internal/kube/refs"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
+)
+
+type serverConfig = *v1alpha1.ShardingSphereProxyServerConfig
+
+// serverConfigs reads ShardingSphereProxyServerConfigs and describes them. They own nothing: each proxy
+// makes its own files.
+type serverConfigs struct {
+	env         *kube.Env
+	queue       *queue.Driver
+	resources   *apply.Kind[serverConfig]
+	configMaps  *apply.Kind[*corev1.ConfigMap]
+	userSecrets *refs.Secrets
+	// referring gives the configs that refer to a Secret, and proxies those that name a config.
+	referring func(cache.ObjectName) []cache.ObjectName
+	proxies   func(cache.ObjectName) []sphereProxy
+}
+
+func newServerConfigs(env *kube.Env, proxies func(cache.ObjectName) []sphereProxy) (*serverConfigs, error) {
+	informer := env.Resources.ShardingSphere().V1alpha1().ShardingSphereProxyServerConfigs().TypedInformer()
+	c := &serverConfigs{
+		env:         env,
+		resources:   apply.NewKind(v1alpha1.ServerConfigKind, informer, env.Dbwright.ShardingSphereV1alpha1().ShardingSphereProxyServerConfigs),
+		configMaps:  apply.ConfigMaps(env),
+		userSecrets: refs.NewSecrets(env),
+		referring:   queue.Referring(informer, bySecret),
+		proxies:     proxies,
+	}
+	c.queue = queue.New(ProxiesName+"-serverconfig", maxBackoff, c.sync)
+	return c, errors.Join(
+		informer.AddTypedIndexers(cache.TypedIndexers[serverConfig]{bySecret: func(config serverConfig) ([]string, error) {
+			return secretsOf(config.Namespace, config.Spec), nil
+		}}),
+		queue.Watch(c.queue, c.resources, queue.Itself),
+		queue.Watch(c.queue, c.configMaps, queue.Itself), // The upstream operator's has the config's name.
+		queue.Watch(c.queue, c.userSecrets, c.referring),
+	)
+}
+
+// read returns a config for a proxy.
+func (c *serverConfigs) read(ctx context.Context, key cache.ObjectName) (resources.Server, error) {
+	config := c.resources.Cached(key.Namespace, key.Name)
+	if config == nil {
+		return resources.Server{}, status.Problemf("ServerConfigMissing", "spec.proxyConfigName: %s %s does not exist", v1alpha1.ServerConfigKind.Kind, key.Name)
+	}
+	server, err := readServer(ctx, c.userSecrets, key.Namespace, field.NewPath("spec"), config.Spec)
+	if problem, ok := errors.AsType[*status.Problem](err); ok {
+		problem.Message = fmt.Sprintf("%s %s: %s", v1alpha1.ServerConfigKind.Kind, key.Name, problem.Message)
+	}
+	return server, err
+}
+
+func (c *serverConfigs) sync(ctx context.Context, key cache.ObjectName) (time.Duration, error) {
+	config := c.resources.Cached(key.Namespace, key.Name)
+	if config == nil || config.DeletionTimestamp != nil {
+		return 0, nil
+	}
+	if err := c.retireConfigMap(ctx, config); err != nil {
+		return 0, err
+	}
+	var report status.Report
+	server, err := readServer(ctx, c.userSecrets, key.Namespace, field.NewPath("spec"), config.Spec)
+	report.Conclude(err)
+
+	next := config.DeepCopy()
+	next.Status = v1alpha1.ServerConfigStatus{
+		MetadataRepository: server.Repository,
+		ObservedGeneration: config.Generation,
+		Conditions:         report.Conditions(config.Status.Conditions, config.Generation),
+	}
+	err = status.Write(ctx, c.resources, c.env.Dbwright.ShardingSphereV1alpha1().ShardingSphereProxyServerConfigs(key.Namespace), config, next)
+	return 0, errors.Join(report.Err, err)
+}
+
+// retireConfigMap deletes the upstream operator's, which holds passwords, once no proxy mounts it. It
+// looks for one only at first sight of the config, which that operator leaves with no observedGeneration.
+func (c *serverConfigs) retireConfigMap(ctx context.Context, config serverConfig) error {
+	owner := apply.OwnerOf(config, v1alpha1.ServerConfigKind)
+	if config.Status.ObservedGeneration == 0 {
+		if _, err := c.configMaps.Adopt(ctx, owner, config.Name, labels.Set{naming.ManagedByLabel: naming.Product}); err != nil && !apply.IsForeign(err) {
+			return err
+		}
+	}
+	if slices.ContainsFunc(c.proxies(cache.MetaObjectToName(config)), func(proxy sphereProxy) bool {
+		return !meta.IsStatusConditionTrue(standard(proxy.Status.Conditions), v1alpha1.ConditionPodsCurrent)
+	}) {
+		return nil
+	}
+	return c.configMaps.Remove(ctx, owner, config.Name)
+}

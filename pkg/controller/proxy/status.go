@@ -1,0 +1,80 @@
+package proxy
+
+import (
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/dbwright/dbwright/internal/kube/pods"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+)
+
+// summary is what each kind makes its status from.
+type summary struct {
+	v1alpha1.ProxyState
+	pods, ready int32
+	selector    *metav1.LabelSelector
+	service     *corev1.Service
+}
+
+func (p *pass) summarize() summary {
+	s := summary{pods: int32(len(p.members)), ready: p.count(pods.Ready), selector: p.model.Selector, service: p.service}
+	trouble := p.podTrouble(s.ready)
+	p.report.Advise(v1alpha1.ConditionPodsCurrent, trouble)
+	switch {
+	case s.ready > 0:
+		s.Phase, trouble = v1alpha1.PhaseReady, nil
+	case s.pods > 0 && p.count(inPhase(corev1.PodUnknown)) == s.pods:
+		s.Phase = v1alpha1.PhaseUnknown
+	default:
+		if s.Phase = v1alpha1.PhaseNotReady; trouble == nil {
+			trouble = status.Problemf("ScaledToZero", "no pod is asked for")
+		}
+	}
+	p.report.Conclude(trouble)
+
+	s.ObservedGeneration = p.resource.GetGeneration()
+	s.Conditions = extended(p.was.Conditions, append(p.report.Conditions(standard(p.was.Conditions), s.ObservedGeneration), p.podConditions()...), s.ObservedGeneration)
+	return s
+}
+
+func (p *pass) count(is func(*corev1.Pod) bool) (n int32) {
+	for _, pod := range p.members {
+		if is(pod) {
+			n++
+		}
+	}
+	return n
+}
+
+// podTrouble says why not all pods are ready and up to date, with a fault ahead of a wait.
+func (p *pass) podTrouble(ready int32) error {
+	if p.deployment == nil {
+		return status.Problemf(status.ReasonWaiting, "there is no Deployment yet")
+	}
+	unready := slices.DeleteFunc(slices.Clone(p.members), pods.Ready)
+	for _, pod := range unready {
+		if why := pods.Explain(pod); why != nil && why.Reason != pods.ReasonPending {
+			return status.Problemf(why.Reason, "pod %s: %s", pod.Name, why.Message)
+		}
+	}
+	for _, c := range p.deployment.Status.Conditions {
+		if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
+			return status.Problemf("PodRefused", "%s", c.Message)
+		}
+	}
+	switch {
+	case len(unready) > 0 && unready[0].Status.Phase == corev1.PodRunning:
+		return status.Problemf(status.ReasonWaiting, "pod %s runs, but has not passed its startup and readiness probes", unready[0].Name)
+	case len(unready) > 0:
+		return status.Problemf(status.ReasonWaiting, "pod %s is starting", unready[0].Name)
+	case !p.applied:
+		return status.Problemf(status.ReasonWaiting, "the latest spec has not been applied")
+	case !p.rolledOut() || ready != p.wanted():
+		return status.Problemf(status.ReasonWaiting, "the Deployment is on its way to %d pods of the latest spec", p.wanted())
+	}
+	return nil
+}

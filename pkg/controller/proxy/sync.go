@@ -1,0 +1,84 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
+)
+
+// sync takes one resource's objects a step further, and describes it. Every way that a pass can go is
+// visible here.
+func (c *Controller[T]) sync(ctx context.Context, key cache.ObjectName) (time.Duration, error) {
+	resource := c.resources.Cached(key.Namespace, key.Name)
+	if kube.Absent(resource) || resource.GetDeletionTimestamp() != nil {
+		c.auditor.forget(key)
+		return 0, nil // The garbage collector removes the children.
+	}
+
+	model, errs := c.model(resource)
+	p := &pass{children: c.children, key: key, resource: resource, was: c.state(resource), model: model, owner: apply.OwnerOf(resource, c.gvk)}
+	obstacle := p.observe(ctx)
+	switch {
+	case len(errs) > 0: // What runs is left as it is.
+		p.report.Add(v1alpha1.ConditionWorkloadReady, errors.Join(status.Problemf(status.ReasonInvalidSpec, "%v", errs.ToAggregate()), obstacle))
+	case obstacle != nil:
+		p.report.Add(v1alpha1.ConditionWorkloadReady, obstacle)
+	default:
+		p.report.Add(v1alpha1.ConditionConfigReady, p.syncConfig(ctx, func() (resources.Server, error) { return c.server(ctx, resource) }))
+		p.report.Add(v1alpha1.ConditionWorkloadReady, p.syncWorkload(ctx))
+		p.report.Add(v1alpha1.ConditionServiceReady, p.syncService(ctx))
+		p.syncAutoscaler(ctx)
+		p.reviewConfig(ctx)
+	}
+	return c.finish(ctx, resource, p)
+}
+
+// pass is the state of one sync. Each part leaves here what later ones need.
+type pass struct {
+	*children
+	key      cache.ObjectName
+	resource metav1.Object
+	was      v1alpha1.ProxyState
+	model    resources.Model
+	owner    apply.Owner
+	report   status.Report
+
+	deployment *appsv1.Deployment
+	service    *corev1.Service
+	// members are the Deployment's pods, but for those that are being deleted.
+	members []*corev1.Pod
+
+	// config is nil unless its files are stored.
+	config *config
+	// applied means that the Deployment is as the spec says.
+	applied bool
+}
+
+// finish writes the status, also after a failure, which is when users read it.
+func (c *Controller[T]) finish(ctx context.Context, resource T, p *pass) (time.Duration, error) {
+	s := p.summarize()
+	next, _ := resource.DeepCopyObject().(T)
+	c.describe(next, s)
+
+	var err error
+	var newSpec bool
+	if !p.report.Stale {
+		if err = status.Write(ctx, c.resources, c.client(p.key.Namespace), resource, next); err == nil {
+			status.Announce(c.env.Recorder, next, standard(p.was.Conditions), standard(s.Conditions))
+			newSpec = p.applied && p.was.ObservedGeneration != s.ObservedGeneration
+		}
+	}
+	status.AnnounceSynced(c.env.Recorder, next, p.owner, newSpec)
+	return p.report.Again, errors.Join(p.report.Err, err)
+}

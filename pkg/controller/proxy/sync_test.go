@@ -1,0 +1,221 @@
+package proxy
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+)
+
+const inCluster = "mode: {repository: {props: {namespace: demo, server-lists: zookeeper}}}"
+
+func withConfig(text string) string { return "spec: {bootstrap: {serverConfig: {" + text + "}}}" }
+
+func (f *fixture) names(resource string) (names []string) {
+	ctx, all := f.t.Context(), metav1.ListOptions{}
+	add := func(object metav1.ObjectMeta) { names = append(names, object.Name) }
+	switch resource {
+	case "secrets":
+		for _, item := range must(f.User.Kube.CoreV1().Secrets(namespace).List(ctx, all)).Items {
+			add(item.ObjectMeta)
+		}
+	case "configmaps":
+		for _, item := range must(f.User.Kube.CoreV1().ConfigMaps(namespace).List(ctx, all)).Items {
+			add(item.ObjectMeta)
+		}
+	case "budgets":
+		for _, item := range must(f.User.Kube.PolicyV1().PodDisruptionBudgets(namespace).List(ctx, all)).Items {
+			add(item.ObjectMeta)
+		}
+	case "autoscalers":
+		for _, item := range must(f.User.Kube.AutoscalingV2().HorizontalPodAutoscalers(namespace).List(ctx, all)).Items {
+			add(item.ObjectMeta)
+		}
+	}
+	return slices.Sorted(slices.Values(names))
+}
+
+func TestLifeOfAComputeNode(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.createNode("spec: {selector: {matchLabels: {app: demo}}}")
+		f.settle()
+		f.expect(v1alpha1.ConditionReady, "True")
+		f.expect(v1alpha1.ConditionStarted, "True PodStarted")
+		f.expect(v1alpha1.ConditionFailed, "absent")
+		status := f.node().Status
+		f.equal("the status", []any{status.Phase, status.Ready, status.Replicas, status.Selector}, "[Ready 1/1 1 app=demo]")
+		if login := f.login(); len(login.Password) < 20 || !strings.Contains(string(f.secret(f.files()).Data["global.yaml"]), login.Password) {
+			t.Errorf("the generated login is %+v", login)
+		}
+		f.equal("the budgets of one pod", f.names("budgets"), "[]")
+		f.expectQuiet()
+
+		files := f.files()
+		f.editNode("spec: {replicas: 3, selector: {matchLabels: {app: other}}}")
+		f.settle()
+		f.equal("the pods and their files", f.node().Status.Ready+f.files(), "3/3"+files)
+		f.equal("the selectors", fmt.Sprint(f.deployment().Spec.Template.Labels["app"], f.service().Spec.Selector), "demomap[app:demo]")
+		f.equal("the budgets", f.names("budgets"), "[demo-proxy]")
+		f.expect(v1alpha1.ConditionFullySupported, "selector cannot change")
+
+		f.editNode("spec: {replicas: 0}")
+		f.settle()
+		f.expect(v1alpha1.ConditionReady, "False ScaledToZero")
+		f.expect(v1alpha1.ConditionStarted, "False")
+		f.equal("the budgets", f.names("budgets"), "[]")
+	})
+}
+
+func TestEveryWriteMayFail(t *testing.T) {
+	for n, reached := 1, true; reached; n++ {
+		scenario(t, func(f *fixture) {
+			f.FailWrite(n, n%2 == 0)
+			f.createConfig("spec: {" + inCluster + "}")
+			f.createProxy("spec: {automaticScaling: {enable: true, minInstance: 2, maxInstance: 3}}")
+			f.settle()
+			for _, condition := range []string{v1alpha1.ConditionReady, v1alpha1.ConditionPodsCurrent, v1alpha1.ConditionConfigInEffect, v1alpha1.ConditionAutoscalerReady} {
+				f.expect(condition, "True")
+			}
+			f.equal(fmt.Sprint("the Secrets after write ", n, " failed"), f.names("secrets"), []string{f.files(), "demo-proxy-login"})
+			reached = len(f.Writes()) > n
+		})
+	}
+}
+
+func TestOldCachesRepeatNoWrite(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.createNode("{}")
+		f.settle()
+		f.stop()
+		f.editNode(withConfig("props: {sql-show: true}"))
+		f.Writes()
+		thaw := f.Freeze()
+		f.restart()
+		f.elapse()
+		f.elapse()
+		thaw()
+		f.elapse()
+		f.equal("the writes", f.Writes(), []string{"patch secrets/" + f.files(), "patch deployments/demo", "update computenodes/demo/status"})
+	})
+}
+
+func TestAConfigChangeRollsOnce(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.putSecret("admin", "first")
+		f.createNode(withConfig("authority: {users: [{user: admin, passwordSecretRef: {name: admin}}]}"))
+		f.settle()
+		old, generation := f.files(), f.deployment().Generation
+
+		f.putSecret("admin", "second")
+		f.elapse()
+		f.expect(v1alpha1.ConditionConfigInEffect, "False Waiting")
+		f.equal("the password while old pods serve", f.login().Password, "first")
+		f.secret(old)
+
+		f.settle()
+		f.expect(v1alpha1.ConditionConfigInEffect, "True")
+		f.equal("the password", f.login().Password, "second")
+		f.equal("the generation", f.deployment().Generation, generation+1)
+		f.equal("the Secrets", f.names("secrets"), []string{"admin", f.files(), "demo-proxy-login"})
+		f.equal("the logins in Standalone mode", f.registry.empty(), 0)
+	})
+}
+
+func TestTheGeneratedPasswordMayBeEdited(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.createNode("{}")
+		f.settle()
+		f.putSecret("demo-proxy-login", "mine")
+		f.settle()
+		if files := string(f.secret(f.files()).Data["global.yaml"]); !strings.Contains(files, `"mine"`) {
+			t.Errorf("the files are %s", files)
+		}
+		f.expectQuiet()
+	})
+}
+
+func TestBadEditsLeaveThePodsServing(t *testing.T) {
+	for _, tc := range []struct{ edit, condition, want string }{
+		{"spec: {serverVersion: 5.1.0}", v1alpha1.ConditionReady, "False InvalidSpec: spec.serverVersion"},
+		{withConfig("mode: {type: Cluster}"), v1alpha1.ConditionReady, "False InvalidSpec: [spec.bootstrap.serverConfig.mode.repository"},
+		{withConfig("authority: {users: [{user: a, passwordSecretRef: {name: b}}]}"), v1alpha1.ConditionReady, "False SecretMissing: Secret b"},
+		{withConfig("authority: {users: [{user: a, passwordSecretRef: {name: a, key: k}}]}"), v1alpha1.ConditionReady, `False SecretInvalid: Secret a has no key "k"`},
+		{"spec: {image: broken, bootstrap: {logbackConfig: <configuration/>}}", v1alpha1.ConditionPodsCurrent, "exited with code 1: no such class"},
+	} {
+		scenario(t, func(f *fixture) {
+			f.putSecret("a", "secret")
+			f.createNode("{}")
+			f.settle()
+			files := f.files()
+			f.editNode(tc.edit)
+			f.settle()
+			f.expect(tc.condition, tc.want)
+			f.expect(v1alpha1.ConditionPodsCurrent, "False")
+			f.equal("the phase", f.node().Status.Phase, v1alpha1.PhaseReady)
+			f.secret(files)
+			f.expectQuiet()
+		})
+	}
+}
+
+func TestAMissingServerConfig(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.createProxy("{}")
+		f.settle()
+		f.expect(v1alpha1.ConditionReady, "False ServerConfigMissing")
+		f.createConfig("spec: {authority: {users: [{user: a, passwordSecretRef: {name: late}}]}}")
+		synctest.Wait() // No time passes, so only a watch can tell.
+		f.expect(v1alpha1.ConditionReady, "False SecretMissing: ShardingSphereProxyServerConfig demo: Secret late")
+		f.putSecret("late", "secret")
+		synctest.Wait()
+		f.expect(v1alpha1.ConditionConfigReady, "True")
+		configs := f.User.Dbwright.ShardingSphereV1alpha1().ShardingSphereProxyServerConfigs(namespace)
+		f.equal("the config's readiness", must(configs.Get(t.Context(), "demo", metav1.GetOptions{})).Status.Conditions[0].Status, "True")
+		f.settle()
+
+		must(0, configs.Delete(t.Context(), "demo", metav1.DeleteOptions{}))
+		f.editProxy("spec: {replicas: 2}")
+		f.settle()
+		f.equal("the pods", f.deployment().Status.Replicas, 2)
+		f.secret(f.files())
+		f.expectQuiet()
+	})
+}
+
+func TestHandEditsAreUndone(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.createNode("{}")
+		f.settle()
+		files := f.files()
+		f.editDeployment("{metadata: {labels: null}, spec: {replicas: 5}}")
+		patch(f, f.User.Kube.CoreV1().Services(namespace), "demo", "spec: {selector: {a: b}}")
+		must(0, f.User.Kube.CoreV1().Secrets(namespace).Delete(t.Context(), files, metav1.DeleteOptions{}))
+		f.settle()
+		f.equal("what was edited", fmt.Sprint(*f.deployment().Spec.Replicas, len(f.service().Spec.Selector), f.secret(f.files()).Name), "1 2"+files)
+		f.expectQuiet()
+	})
+}
+
+func TestForeignObjectsAreLeftAlone(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		deployments, services := f.User.Kube.AppsV1().Deployments(namespace), f.User.Kube.CoreV1().Services(namespace)
+		must(deployments.Create(t.Context(), parse[appsv1.Deployment]("{}"), metav1.CreateOptions{}))
+		must(services.Create(t.Context(), parse[corev1.Service]("{}"), metav1.CreateOptions{}))
+		f.createNode("{}")
+		f.elapse()
+		f.expect(v1alpha1.ConditionReady, "False ErrResourceExists: Deployment demo")
+		f.equal("the writes", f.Writes(), "[update computenodes/demo/status]")
+
+		must(0, deployments.Delete(t.Context(), "demo", metav1.DeleteOptions{}))
+		f.settle()
+		f.expect(v1alpha1.ConditionReady, "False ErrResourceExists: Service demo")
+		f.expect(v1alpha1.ConditionPodsCurrent, "True")
+	})
+}

@@ -1,0 +1,138 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
+)
+
+func (p *pass) syncWorkload(ctx context.Context) error {
+	return errors.Join(p.syncDeployment(ctx), p.syncBudget(ctx), p.removeOldFiles(ctx))
+}
+
+func (p *pass) syncDeployment(ctx context.Context) (err error) {
+	live := p.deployment
+	if p.config == nil {
+		if live != nil && p.model.Autoscaler == nil { // The pods keep their files, but their count can follow.
+			p.deployment, err = p.deployments.Edit(ctx, live, func(d *appsv1.Deployment) { d.Spec.Replicas = &p.model.Replicas })
+		}
+		return errors.Join(err, status.Problemf(status.ReasonWaiting, "there is no config to start pods with"))
+	}
+
+	want := resources.Deployment(p.model, p.config.server, p.config.files, p.toolImage)
+	switch scaling := p.model.Autoscaler; {
+	case scaling == nil:
+	case live == nil:
+		want.Spec.Replicas = scaling.MinReplicas
+	case !apply.OwnsReplicas(live):
+		want.Spec.Replicas = nil
+	default:
+		// The version keeps us from undoing a step of the autoscaler's that the cache does not show yet.
+		if want.Spec.Replicas, want.ResourceVersion = live.Spec.Replicas, live.ResourceVersion; p.wanted() == 0 {
+			want.Spec.Replicas = scaling.MinReplicas // An autoscaler leaves a count of 0 alone.
+		}
+	}
+	p.deployment, err = p.deployments.ApplyOver(ctx, p.owner, live, want)
+	p.applied = err == nil
+	return err
+}
+
+// wanted is the number of pods that the Deployment asks for.
+func (p *pass) wanted() int32 {
+	if p.deployment == nil {
+		return 0
+	}
+	return ptr.Deref(p.deployment.Spec.Replicas, 1)
+}
+
+// rolledOut reports whether every pod is made from the Deployment's latest template.
+func (p *pass) rolledOut() bool {
+	d := p.deployment
+	return d != nil && d.Status.ObservedGeneration >= d.Generation && d.Status.UpdatedReplicas == d.Status.Replicas && d.Status.Replicas == p.wanted()
+}
+
+// syncBudget leaves a single pod without one, which could only block a drain.
+func (p *pass) syncBudget(ctx context.Context) error {
+	if p.wanted() <= 1 {
+		return p.budgets.Remove(ctx, p.owner, p.model.Names.Budget())
+	}
+	_, err := p.budgets.Apply(ctx, p.owner, resources.Budget(p.model))
+	return err
+}
+
+// removeOldFiles waits for the end of an update, since until then an old ReplicaSet may start a pod. The
+// upstream operator's ConfigMap is among them.
+func (p *pass) removeOldFiles(ctx context.Context) (err error) {
+	if !p.applied || !p.rolledOut() {
+		return nil
+	}
+	for _, secret := range p.secrets.Labelled(p.model.Names.Label, p.key) {
+		if resources.IsFiles(secret) && secret.Name != p.config.files && p.owner.Owns(secret) {
+			err = errors.Join(err, p.secrets.Delete(ctx, secret))
+		}
+	}
+	return errors.Join(err, p.configMaps.Remove(ctx, p.owner, p.key.Name))
+}
+
+func (p *pass) syncService(ctx context.Context) error {
+	live, err := p.services.Adopt(ctx, p.owner, p.key.Name, p.model.Names.Labels())
+	if err != nil {
+		return err
+	}
+	p.service, err = p.services.ApplyOver(ctx, p.owner, live, resources.Service(p.model, func(port string) bool {
+		return p.allPodsDeclare(port) || live != nil && slices.ContainsFunc(live.Spec.Ports, func(s corev1.ServicePort) bool {
+			return s.TargetPort == intstr.FromString(port)
+		})
+	}))
+	return err
+}
+
+// allPodsDeclare reports whether no pod lacks a port of that name.
+func (p *pass) allPodsDeclare(port string) bool {
+	if p.deployment == nil {
+		return true
+	}
+	return (p.deployment.Generation == 1 || p.rolledOut()) && slices.ContainsFunc(p.deployment.Spec.Template.Spec.Containers, func(c corev1.Container) bool {
+		return slices.ContainsFunc(c.Ports, func(declared corev1.ContainerPort) bool { return declared.Name == port })
+	})
+}
+
+// syncAutoscaler adds a condition only while there is an autoscaler, or one that should be gone. The pods
+// serve without it.
+func (p *pass) syncAutoscaler(ctx context.Context) {
+	if p.model.Autoscaler == nil {
+		if err := p.autoscalers.Remove(ctx, p.owner, p.key.Name); err != nil {
+			p.report.Advise(v1alpha1.ConditionAutoscalerReady, err)
+		}
+		return
+	}
+	live, err := p.autoscalers.Adopt(ctx, p.owner, p.key.Name, p.model.Names.Labels())
+	if err == nil {
+		live, err = p.autoscalers.ApplyOver(ctx, p.owner, live, resources.Autoscaler(p.model))
+	}
+	if err == nil {
+		err = autoscalerTrouble(live)
+	}
+	p.report.Advise(v1alpha1.ConditionAutoscalerReady, err)
+}
+
+// autoscalerTrouble passes on why an autoscaler cannot work, such as a cluster without metrics.
+func autoscalerTrouble(autoscaler *autoscalingv2.HorizontalPodAutoscaler) error {
+	for _, c := range autoscaler.Status.Conditions {
+		if c.Status == corev1.ConditionFalse && (c.Type == autoscalingv2.ScalingActive || c.Type == autoscalingv2.AbleToScale) {
+			return status.Problemf("AutoscalerInactive", "%s: %s", c.Reason, c.Message)
+		}
+	}
+	return nil
+}

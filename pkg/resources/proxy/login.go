@@ -1,0 +1,81 @@
+package proxy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/dbwright/dbwright/internal/naming"
+)
+
+// PasswordKey is the default of a Secret reference, and where the login's Secret holds its own.
+const PasswordKey = "password"
+
+const (
+	usernameKey = "username"
+	protocolKey = "protocol"
+	saltKey     = "salt"
+
+	defaultUsername = "root"
+)
+
+// Login is what the Secret NAME-proxy-login holds.
+type Login struct {
+	// Username, Password and Protocol are the last that are known to work, or else the first that were asked for.
+	Username, Password string
+	Protocol           Protocol
+	// Proven names the Secret of files that has been seen in effect as a whole.
+	Proven string
+	// Salt goes into the names of those Secrets.
+	Salt []byte
+}
+
+// ReadLogin undoes LoginSecret. Without a Secret, it gives only the default name.
+func ReadLogin(secret *corev1.Secret) Login {
+	secret = cmp.Or(secret, &corev1.Secret{})
+	return Login{
+		Username: cmp.Or(string(secret.Data[usernameKey]), defaultUsername),
+		Password: string(secret.Data[PasswordKey]),
+		Protocol: Protocol(secret.Data[protocolKey]),
+		Proven:   secret.Annotations[naming.ConfigAnnotation],
+		Salt:     secret.Data[saltKey],
+	}
+}
+
+// User returns the login as the only user of a config that names none.
+func (l Login) User() (User, error) {
+	user, err := parseUser(l.Username)
+	if err != nil {
+		return User{}, fmt.Errorf("%s %w", usernameKey, err)
+	}
+	if err := checkPassword(l.Password); err != nil {
+		return User{}, fmt.Errorf("%s %w", PasswordKey, err)
+	}
+	user.Password = l.Password
+	return user, nil
+}
+
+// With returns the login for a config: its first user that may come from anywhere, or else its first.
+func (l Login) With(s Server) Login {
+	first := slices.Concat(s.Remote(), s.Users)[0]
+	l.Username, l.Password, l.Protocol = first.Name, first.Password, s.Protocol
+	return l
+}
+
+// LoginSecret returns the Secret that applications connect with.
+func LoginSecret(m Model, login Login) *corev1.Secret {
+	secret := &corev1.Secret{ObjectMeta: m.Names.Meta(m.Names.Login()), Data: map[string][]byte{
+		usernameKey: []byte(login.Username),
+		PasswordKey: []byte(login.Password),
+		protocolKey: []byte(login.Protocol),
+		"host":      []byte(m.Names.Host()),
+		"port":      []byte(m.sqlServicePort()),
+		saltKey:     login.Salt,
+	}}
+	if login.Proven != "" {
+		secret.Annotations = map[string]string{naming.ConfigAnnotation: login.Proven}
+	}
+	return secret
+}

@@ -1,0 +1,137 @@
+package proxy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/dbwright/dbwright/pkg/apis/common"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	"github.com/dbwright/dbwright/pkg/resources/workload"
+)
+
+const (
+	defaultPort        = 3307
+	defaultMetricsPort = 9090
+
+	sqlPortName     = "proxy-port"
+	metricsPortName = "metrics"
+)
+
+// Port joins a port of the Service to one of the pods.
+type Port struct {
+	// Name is empty only if there is no other port.
+	Name                     string
+	Protocol                 corev1.Protocol
+	Container, Service, Node int32
+	HostIP                   string
+}
+
+func port(errs *field.ErrorList, path *field.Path, number common.Port) int32 {
+	for _, problem := range validation.IsValidPortNum(int(number)) {
+		*errs = append(*errs, field.Invalid(path, int32(number), problem))
+	}
+	return int32(number)
+}
+
+// setPorts reads a ComputeNode's bindings, once its agent and its environment are known.
+func (m *Model) setPorts(errs *field.ErrorList, bindings []v1alpha1.PortBinding) {
+	for i, binding := range bindings {
+		m.addPort(errs, specPath.Child("portBindings").Index(i), binding, len(bindings) > 1)
+	}
+	m.SQLPort = m.listeningPort(errs)
+	if !slices.ContainsFunc(m.Ports, func(p Port) bool { return p.Name != metricsPortName }) {
+		m.Ports = slices.Insert(m.Ports, 0, Port{Name: sqlPortName, Protocol: corev1.ProtocolTCP, Container: m.SQLPort, Service: m.SQLPort})
+	}
+	if m.Agent == nil || m.Agent.Metrics.Prometheus.Port == 0 {
+		return
+	}
+	metrics := int32(m.Agent.Metrics.Prometheus.Port)
+	switch i := slices.IndexFunc(m.Ports, func(p Port) bool { return p.Name == metricsPortName }); {
+	case metrics == m.SQLPort:
+		*errs = append(*errs, field.Invalid(prometheusPath.Child("port"), metrics, "is the SQL port"))
+	case i >= 0:
+		m.Ports[i].Container = metrics
+	case !slices.ContainsFunc(m.Ports, func(p Port) bool { return p.Service == defaultMetricsPort }):
+		m.Ports[0].Name = cmp.Or(m.Ports[0].Name, sqlPortName)
+		m.Ports = append(m.Ports, Port{Name: metricsPortName, Protocol: corev1.ProtocolTCP, Container: metrics, Service: defaultMetricsPort})
+	}
+}
+
+func (m *Model) addPort(errs *field.ErrorList, path *field.Path, binding v1alpha1.PortBinding, several bool) {
+	p := Port{
+		Name:      strings.ToLower(binding.Name),
+		Container: port(errs, path.Child("containerPort"), binding.ContainerPort),
+		Service:   int32(binding.ContainerPort),
+		Node:      int32(binding.NodePort),
+		HostIP:    binding.HostIP,
+		Protocol: workload.Resolve(errs, path.Child("protocol"), corev1.Protocol(binding.Protocol), func(p corev1.Protocol) (corev1.Protocol, error) {
+			return common.OneOf(p, corev1.ProtocolTCP, corev1.ProtocolUDP, corev1.ProtocolSCTP)
+		}),
+	}
+	if binding.ServicePort != 0 {
+		p.Service = port(errs, path.Child("servicePort"), binding.ServicePort)
+	}
+	switch {
+	case p.Name == "" && several:
+		*errs = append(*errs, field.Required(path.Child("name"), "each of several ports needs one"))
+	case slices.ContainsFunc(m.Ports, func(other Port) bool { return other.Name == p.Name }):
+		*errs = append(*errs, field.Duplicate(path.Child("name"), p.Name))
+	case slices.ContainsFunc(m.Ports, func(other Port) bool { return other.Service == p.Service && other.Protocol == p.Protocol }):
+		*errs = append(*errs, field.Duplicate(path.Child("servicePort"), p.Service))
+	case p.Name != "":
+		for _, problem := range validation.IsValidPortName(p.Name) {
+			*errs = append(*errs, field.Invalid(path.Child("name"), p.Name, problem))
+		}
+	}
+	m.Ports = append(m.Ports, p)
+}
+
+// listeningPort prefers the variable PORT, as the image does. Under the upstream operator the proxy listens
+// on 3307 whatever the bindings say, so that comes next.
+func (m *Model) listeningPort(errs *field.ErrorList) int32 {
+	if text := m.variable("PORT"); text != "" {
+		number, err := strconv.ParseUint(text, 10, 16)
+		if err != nil || number == 0 {
+			*errs = append(*errs, field.Invalid(specPath.Child("env").Key("PORT"), text, "must be a port's number"))
+		}
+		return int32(number)
+	}
+	candidates := slices.DeleteFunc(slices.Clone(m.Ports), func(p Port) bool { return p.Name == metricsPortName || p.Protocol != corev1.ProtocolTCP })
+	if len(candidates) == 0 || slices.ContainsFunc(candidates, func(p Port) bool { return p.Container == defaultPort }) {
+		return defaultPort
+	}
+	return candidates[0].Container
+}
+
+// variable returns a value that the user's environment spells out.
+func (m Model) variable(name string) (value string) {
+	for _, v := range m.Env {
+		if v.Name == name {
+			value = strings.TrimSpace(v.Value)
+		}
+	}
+	return value
+}
+
+// containerPort returns the port of the pods that p leads to. Bindings that share one use the first one's name.
+func (m Model) containerPort(p Port) corev1.ContainerPort {
+	first := m.Ports[slices.IndexFunc(m.Ports, func(other Port) bool { return other.Container == p.Container && other.Protocol == p.Protocol })]
+	return corev1.ContainerPort{Name: cmp.Or(first.Name, sqlPortName), ContainerPort: p.Container, Protocol: p.Protocol, HostIP: first.HostIP}
+}
+
+// sqlServicePort returns the Service's port for SQL, or "" if no binding leads to it.
+func (m Model) sqlServicePort() string {
+	for _, p := range m.Ports {
+		if p.Container == m.SQLPort && p.Protocol == corev1.ProtocolTCP {
+			return fmt.Sprint(p.Service)
+		}
+	}
+	return ""
+}
