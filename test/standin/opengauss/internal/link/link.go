@@ -6,10 +6,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"net"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/dbwright/dbwright/test/standin/opengauss/internal/settings"
 	"github.com/dbwright/dbwright/test/standin/opengauss/internal/store"
@@ -106,7 +108,15 @@ type Login struct {
 }
 
 // Connect opens a session with a peer, from this member's address.
-func (l Login) Connect(ctx context.Context, peer settings.Peer, replication bool) (*pgconn.PgConn, error) {
+func (l Login) Connect(ctx context.Context, peer settings.Peer) (*pgconn.PgConn, error) {
+	config, err := l.config(peer)
+	if err != nil {
+		return nil, err
+	}
+	return pgconn.ConnectConfig(ctx, config)
+}
+
+func (l Login) config(peer settings.Peer) (*pgconn.Config, error) {
 	config, err := pgconn.ParseConfig("dbname=postgres host=" + peer.RemoteHost + " port=" + peer.RemotePort)
 	if err != nil {
 		return nil, err
@@ -116,28 +126,44 @@ func (l Login) Connect(ctx context.Context, peer settings.Peer, replication bool
 		config.DialFunc = (&net.Dialer{LocalAddr: &net.TCPAddr{IP: ip}}).DialContext
 	}
 	config.RuntimeParams = map[string]string{"application_name": l.Application, "options": l.Options}
-	if replication {
-		config.RuntimeParams["replication"] = "true"
-	}
-	return pgconn.ConnectConfig(ctx, config)
+	return config, nil
 }
 
 // Dial opens a replication connection, and asks who is there.
 func (l Login) Dial(ctx context.Context, peer settings.Peer) (*Client, Reply, error) {
-	conn, err := l.Connect(ctx, peer, true)
+	config, err := l.config(peer)
 	if err != nil {
 		return nil, Reply{}, err
 	}
-	taken, err := conn.Hijack()
+	config.RuntimeParams["replication"] = "true"
+	client, err := takeOver(ctx, config)
 	if err != nil {
 		return nil, Reply{}, err
 	}
-	client := &Client{taken.Conn, json.NewDecoder(taken.Conn)}
 	identity, err := Ask(client, Request{Command: Identify}, l.Timeout)
 	if err != nil {
 		return nil, Reply{}, errors.Join(err, client.Close())
 	}
 	return client, identity, nil
+}
+
+// takeOver logs in, and goes on reading through the driver's reader. After a slow write, that has a read
+// of its own pending on the socket, which would take the first reply. SyncConn is no cure, as it sends SQL.
+func takeOver(ctx context.Context, config *pgconn.Config) (*Client, error) {
+	var replies io.Reader
+	config.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
+		replies = r
+		return pgproto3.NewFrontend(r, w)
+	}
+	conn, err := pgconn.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	taken, err := conn.Hijack()
+	if err != nil {
+		return nil, err
+	}
+	return &Client{taken.Conn, json.NewDecoder(replies)}, nil
 }
 
 // Secret returns the options by which a member proves that it knows repl_uuid, where that is asked for.

@@ -165,7 +165,7 @@ func (c *control) prepareRewind(login link.Login, peer settings.Peer, systemID u
 		return nil, errors.New("last build uncompleted, change to full build")
 	}
 	login.Application, login.Options = "gs_rewind", ""
-	conn, err := login.Connect(context.Background(), peer, false)
+	conn, err := login.Connect(context.Background(), peer)
 	if err != nil {
 		return nil, fmt.Errorf("could not connect to server: %w", err)
 	}

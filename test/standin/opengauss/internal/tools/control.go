@@ -239,7 +239,7 @@ func (c *control) sql(query string) ([]*pgconn.Result, error) {
 	self := settings.Peer{LocalHost: host, RemoteHost: host, RemotePort: strconv.Itoa(port)}
 	login := link.Login{User: c.home.User(os.Geteuid()), Application: "gs_ctl", Options: "-c xc_maintenance_mode=on", Timeout: 5 * time.Second}
 	ctx := context.Background()
-	conn, err := login.Connect(ctx, self, false)
+	conn, err := login.Connect(ctx, self)
 	if err != nil {
 		if strings.Contains(err.Error(), "password") { // It asks for one, which the stand-in does not try.
 			fmt.Fprint(os.Stderr, "Password: ")
