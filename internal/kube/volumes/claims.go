@@ -4,6 +4,7 @@ package volumes
 import (
 	"context"
 	"errors"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -40,6 +41,14 @@ func NewClaims(env *kube.Env) Claims {
 // MayHoldData reports whether a claim has a volume, or will get one that is not empty.
 func MayHoldData(claim *corev1.PersistentVolumeClaim) bool {
 	return claim != nil && (claim.Spec.VolumeName != "" || claim.Spec.DataSource != nil || claim.Spec.DataSourceRef != nil || claim.Spec.Selector != nil)
+}
+
+// Short reports whether a pod that mounted the claim now would find less than that size.
+func Short(claim *corev1.PersistentVolumeClaim, size resource.Quantity) bool {
+	return claim != nil && claim.Status.Phase == corev1.ClaimBound && size.Cmp(*claim.Status.Capacity.Storage()) > 0 &&
+		!slices.ContainsFunc(claim.Status.Conditions, func(c corev1.PersistentVolumeClaimCondition) bool {
+			return c.Type == corev1.PersistentVolumeClaimFileSystemResizePending && c.Status == corev1.ConditionTrue
+		})
 }
 
 // Ensure creates a claim or grows it, and never deletes data. It returns the claim if a pod may be

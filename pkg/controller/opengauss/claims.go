@@ -3,13 +3,20 @@ package opengauss
 import (
 	"context"
 	"errors"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/dbwright/dbwright/internal/kube/volumes"
 	"github.com/dbwright/dbwright/internal/naming"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
+
+// maxGrowth keeps a resize that never ends from holding up an update.
+const maxGrowth = 2 * time.Minute
 
 // syncClaims makes each member's claim before its pod, so that it has today's size and class and not
 // those of the StatefulSet's template.
@@ -52,6 +59,21 @@ func (p *pass) syncClaim(ctx context.Context, member string) (*corev1.Persistent
 	}
 	_, unmarking := p.claims.Edit(ctx, claim, func(c *corev1.PersistentVolumeClaim) { delete(c.Annotations, naming.UnusedAnnotation) })
 	return claim, errors.Join(err, unmarking)
+}
+
+// growthLeft returns how much longer a member's restart should wait for its volume. Some storage finishes
+// growing only at a mount, so a restart that came too soon would leave it needing another.
+func (p *pass) growthLeft(m member) time.Duration {
+	switch last := meta.FindStatusCondition(p.og.Status.Conditions, v1.ConditionStorageReady); {
+	case !volumes.Short(m.claim, p.model.Storage):
+		return 0
+	case last == nil || last.Status == metav1.ConditionTrue:
+		return maxGrowth
+	case last.Reason == volumes.ReasonResizing:
+		return maxGrowth - time.Since(last.LastTransitionTime.Time)
+	default:
+		return 0
+	}
 }
 
 // volumeSize returns the bytes that every member has today, which is less than the spec's until all

@@ -34,6 +34,8 @@ type fixture struct {
 	rows     *fakeRows
 	recorder *record.FakeRecorder
 	stop     func()
+	// slowStorage leaves claims at the size that they have.
+	slowStorage bool
 }
 
 func scenario(t *testing.T, test func(*fixture)) {

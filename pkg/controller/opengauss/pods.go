@@ -3,6 +3,7 @@ package opengauss
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/dbwright/dbwright/internal/kube/pods"
@@ -20,8 +21,8 @@ func (p *pass) syncPods(ctx context.Context) error {
 	return errors.Join(append(errs, p.update(ctx))...)
 }
 
-// update replaces outdated pods in the order that keeps the cluster serving. One that is stuck goes at
-// once, since the new spec may be its cure.
+// update replaces outdated pods in the order that keeps the cluster serving. One that is stuck waits for
+// no other, since the new spec may be its cure.
 func (p *pass) update(ctx context.Context) error {
 	if p.set == nil || p.set.Status.ObservedGeneration != p.set.Generation {
 		return status.Advisef(status.ReasonWaiting, "the StatefulSet has not yet taken in the spec")
@@ -34,7 +35,11 @@ func (p *pass) update(ctx context.Context) error {
 			continue
 		}
 		outdated = append(outdated, m.Name)
-		if m.Name == next || pods.Stuck(m.pod) || m.Report != nil && m.Report.Stuck {
+		due := m.Name == next || pods.Stuck(m.pod) || m.Report != nil && m.Report.Stuck
+		if left := p.growthLeft(m); due && left > 0 {
+			obstacle = fmt.Errorf("waiting for the volume of %s to grow", m.Name)
+			p.report.After(left)
+		} else if due {
 			errs = append(errs, p.pods.Delete(ctx, m.pod))
 		}
 	}

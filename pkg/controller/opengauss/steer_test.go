@@ -216,6 +216,33 @@ func TestUpdateWaitsForAllButStuckPods(t *testing.T) {
 	})
 }
 
+func TestUpdateWaitsForAVolumeThatIsGrowing(t *testing.T) {
+	setStatus := func(status string) func(*fixture) {
+		return func(f *fixture) {
+			must(f.User.Kube.CoreV1().PersistentVolumeClaims(namespace).Patch(f.t.Context(), "data-demo-2", types.MergePatchType, []byte(`{"status":`+status+`}`), asUser))
+		}
+	}
+	for name, end := range map[string]func(*fixture){
+		"until it has grown":           setStatus(`{"capacity":{"storage":"2Gi"}}`),
+		"until it lacks only a mount":  setStatus(`{"conditions":[{"type":"FileSystemResizePending","status":"True"}]}`),
+		"but not for one that is hung": func(*fixture) { time.Sleep(maxGrowth) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			scenario(t, func(f *fixture) {
+				f.settled("")
+				f.slowStorage = true
+				f.edit("spec: {image: newer, resources: {requests: {storage: 2Gi}}}")
+				f.settle()
+				f.expectDeletions("")
+				f.expect("demo", v1.ConditionPodsCurrent, "waiting for the volume of demo-2 to grow")
+				end(f)
+				f.elapse()
+				f.expectDeletions("pods/demo-2")
+			})
+		})
+	}
+}
+
 func TestReplacementHappensOnce(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.settled("")

@@ -18,7 +18,7 @@ func (f *fixture) playKubernetes() {
 	claims := map[string]types.UID{}
 	for _, claim := range f.claims() {
 		claims[claim.Name] = claim.UID
-		if !equality.Semantic.DeepEqual(claim.Status.Capacity, claim.Spec.Resources.Requests) {
+		if !f.slowStorage && !equality.Semantic.DeepEqual(claim.Status.Capacity, claim.Spec.Resources.Requests) {
 			claim.Spec.VolumeName, claim.Status.Phase, claim.Status.Capacity = string(claim.UID), corev1.ClaimBound, claim.Spec.Resources.Requests
 			_, _ = core.PersistentVolumeClaims(namespace).Update(ctx, &claim, metav1.UpdateOptions{}) // A conflict is retried by settle.
 		}
