@@ -179,11 +179,6 @@ func (c *chaos) logf(format string, args ...any) {
 
 // printLogs adds to what the harness prints, which is the status, the pods and the warnings.
 func (c *chaos) printLogs() {
-	for _, args := range [][]string{
-		{"logs", "-l", "dbwright.io/opengauss", "-c", "database", "--prefix", "--tail=150", "--ignore-errors"},
-		{"logs", "--namespace", h.System, "deployment/dbwright", "--all-pods", "--tail=80"},
-	} {
-		out, err := c.ns.Try("", args...)
-		c.t.Logf("kubectl %s\n%s\n%v", strings.Join(args, " "), out, err)
-	}
+	c.ns.Show("logs", "-l", "dbwright.io/opengauss", "-c", "database", "--prefix", "--tail=150", "--ignore-errors")
+	c.ns.Show("logs", "--namespace", h.System, "deployment/dbwright", "--all-pods", "--tail=80")
 }

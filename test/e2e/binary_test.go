@@ -42,7 +42,7 @@ func stopController(t *testing.T, ns *h.Namespace) (start func()) {
 }
 
 func TestWithoutTheController(t *testing.T) {
-	ns, idle := h.NewNamespace(t), h.NewNamespace(t)
+	ns, idle := alone(t), h.NewNamespace(t)
 	idle.Apply(idle.Manifest(h.WithStandbys(1)))
 	ns.Start()
 	idle.AwaitReady()
@@ -120,7 +120,7 @@ func (p process) get(t *testing.T, route string) (body string) {
 }
 
 func TestOutsideTheCluster(t *testing.T) {
-	ns, unserved := h.NewNamespace(t), h.NewNamespace(t)
+	ns, unserved := alone(t), h.NewNamespace(t)
 	stopController(t, ns)
 	kubeconfig := os.Getenv("KUBECONFIG")
 	first := startProcess(t, kubeconfig, "--namespace", ns.Name)
@@ -160,7 +160,7 @@ func TestOutsideTheCluster(t *testing.T) {
 }
 
 func TestStartsWhenItsCRDArrives(t *testing.T) {
-	ns := h.NewNamespace(t)
+	ns := alone(t)
 	stopController(t, ns)
 	install := sync.OnceFunc(func() {
 		ns.Kubectl("apply", "--server-side", "-f", h.Repo("artifacts/crds"))

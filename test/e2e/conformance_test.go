@@ -3,9 +3,13 @@
 package e2e
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"sync"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -37,19 +41,31 @@ func conform(t *testing.T, engine string, changes ...string) {
 	_, err = ns.Kube.CoreV1().Pods(ns.Name).Create(t.Context(), pod, metav1.CreateOptions{})
 	h.Check(t, err)
 
-	path := filepath.Join(t.TempDir(), "suite")
-	if out, err := exec.CommandContext(t.Context(), "go", "test", "-c", "-tags", "e2e", "-ldflags=-s", "-o", path, h.Repo("test/conformance")).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	suite, err := os.Open(path)
+	suite, err := buildSuite()
 	h.Check(t, err)
-	defer suite.Close()
 	ns.AwaitField("pod/suite", "{.status.phase}", "Running")
 	run := exec.CommandContext(t.Context(), "kubectl", "--namespace", ns.Name, "exec", "-i", "suite", "-c", naming.DatabaseContainer, "--",
 		"sh", "-c", "cat >/tmp/suite && chmod +x /tmp/suite && /tmp/suite -test.v -test.timeout 20m -engine "+engine)
-	run.Stdin = suite
+	run.Stdin = bytes.NewReader(suite)
 	out, err := run.CombinedOutput()
 	if err != nil || h.Lacks("the output", string(out), "--- PASS: TestEngine ") != nil {
-		t.Fatalf("%v\n%s", err, out)
+		h.Attach(t, string(out))
+		t.Fatalf("%v: %s", err, bytes.Join(verdicts.FindAll(out, -1), []byte("; ")))
 	}
 }
+
+// verdicts finds the suite's own words among its servers'.
+var verdicts = regexp.MustCompile(`FAIL: .*|\w+_test\.go:\d+: .*|panic: .*`)
+
+var buildSuite = sync.OnceValues(func() ([]byte, error) {
+	dir, err := os.MkdirTemp("", "conformance")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "suite")
+	if out, err := exec.Command("go", "test", "-c", "-tags", "e2e", "-ldflags=-s", "-o", path, h.Repo("test/conformance")).CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("%w: %s", err, out)
+	}
+	return os.ReadFile(path)
+})

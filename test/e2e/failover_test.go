@@ -4,9 +4,7 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,27 +15,27 @@ import (
 
 func TestFailover(t *testing.T) {
 	t.Parallel()
-	shell := func(command string) func(*h.Namespace) {
-		return func(ns *h.Namespace) { _, _ = ns.Exec("demo-0", command) } // It may end with the container.
+	shell := func(command string) func(*testing.T, *h.Namespace) {
+		return func(_ *testing.T, ns *h.Namespace) { _, _ = ns.Exec("demo-0", command) } // It may end with the container.
 	}
 	for _, tc := range []struct {
 		name, cause string
-		fault       func(*h.Namespace)
+		fault       func(*testing.T, *h.Namespace)
 	}{
 		{"the server crashes", "the primary's server crashed", shell(killServer)},
-		{"the agent dies", "the primary fell silent", shell(killAgent)},
+		{"the agent dies", "the primary fell silent", killAgentUntilFailover},
 		{"the server freezes", "the primary fell silent", shell("kill -STOP -1")},
 		{"the server takes no connection", "the primary's server crashed", shell("kill -STOP $(head -1 $PGDATA/postmaster.pid)")},
 		{"the data vanishes", "the primary's", shell("mv $PGDATA /var/lib/dbwright/staging")},
-		{"the pod is deleted", "the primary's pod was deleted", func(ns *h.Namespace) { ns.Kubectl("delete", "pod/demo-0") }},
-		{"the claim is deleted", "the primary's pod was deleted", func(ns *h.Namespace) { ns.Kubectl("delete", "pvc/data-demo-0", "pod/demo-0") }},
+		{"the pod is deleted", "the primary's pod was deleted", func(_ *testing.T, ns *h.Namespace) { ns.Kubectl("delete", "pod/demo-0") }},
+		{"the claim is deleted", "the primary's pod was deleted", func(_ *testing.T, ns *h.Namespace) { ns.Kubectl("delete", "pvc/data-demo-0", "pod/demo-0") }},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			ns := parallel(t)
 			ns.Start("failover: {diskTimeout: 8s}")
 			ns.AwaitWhole()
 			writers := ns.Load(2)
-			tc.fault(ns)
+			tc.fault(t, ns)
 			ns.AwaitWholeAfter(1)
 			ns.AwaitEvent("FailedOver", "took over from demo-0 in ")
 			ns.AwaitEvent("FailedOver", "(epoch 2), because "+tc.cause)
@@ -48,7 +46,7 @@ func TestFailover(t *testing.T) {
 
 // The node also holds the leading controller, so the other replica must carry the failover through.
 func TestNodeLoss(t *testing.T) {
-	ns := h.NewNamespace(t)
+	ns := alone(t)
 	ns.Start()
 	_, node := ns.Leader()
 	lost := memberOn(ns, node)
@@ -77,7 +75,7 @@ func memberOn(ns *h.Namespace, node string) string {
 }
 
 func TestCutOffPrimaryDropsItsClients(t *testing.T) {
-	ns := h.NewNamespace(t)
+	ns := alone(t)
 	ns.Start()
 	ns.Write(createRow)
 	ns.AwaitWhole()
@@ -85,7 +83,7 @@ func TestCutOffPrimaryDropsItsClients(t *testing.T) {
 	writers, loyal := ns.Load(1), load.Start(old, 1)
 	defer loyal.Stop()
 	h.AwaitCommits(t, loyal)
-	session := inBackground(old, "SELECT pg_sleep(3600)")
+	session := ns.Begin("demo-0.demo-members", "SELECT pg_sleep(3600)")
 	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'", "1")
 
 	heal := h.Fault(t, "cut", ns.Node("demo-0"), "--except-port", "5432")
@@ -183,7 +181,7 @@ func TestAsync(t *testing.T) {
 }
 
 func TestOutageOfTheAPIServerMovesNoPrimary(t *testing.T) {
-	ns := h.NewNamespace(t)
+	ns := alone(t)
 	ns.Start()
 	ns.AwaitWhole()
 	writers := ns.Load(1)
@@ -191,7 +189,7 @@ func TestOutageOfTheAPIServerMovesNoPrimary(t *testing.T) {
 		leader, node := ns.Leader()
 		uid := ns.Kubectl("get", "-n", h.System, "pod/"+leader, "-o", "jsonpath={.metadata.uid}")
 		losses := func() string {
-			lines, _ := exec.Command("grep", "-rh", "lost the leader's lease", filepath.Join(os.Getenv("DBWRIGHT_CLUSTER_DIR"), "nodes", node, "pods", uid)).Output()
+			lines, _ := exec.Command("grep", "-rh", "lost the leader's lease", podFolder(node, uid)).Output()
 			return string(lines)
 		}
 

@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/naming"
 	h "github.com/dbwright/dbwright/test/harness"
 	"github.com/dbwright/dbwright/test/load"
 )
@@ -60,20 +62,25 @@ func freezeAgent(t *testing.T, ns *h.Namespace, pod string) (thaw func()) {
 	return nil
 }
 
+// killAgentUntilFailover ends the primary's container, and keeps it from starting again until it has been
+// deposed. The local cluster can restart it before a standby has called, which is no cause for a failover.
+func killAgentUntilFailover(t *testing.T, ns *h.Namespace) {
+	t.Helper()
+	program := filepath.Join(podFolder(ns.Node("demo-0"), ns.Field("pod/demo-0", "{.metadata.uid}")), "volumes", "agent", api.AgentFile)
+	h.Check(t, os.Rename(program, program+".away"))
+	_, _ = ns.Exec("demo-0", killAgent) // It may end with the container.
+	ns.AwaitField("og/demo", "{.status.replication.epoch}", "2")
+	h.Check(t, os.Rename(program+".away", program))
+}
+
+func podFolder(node, uid string) string {
+	return filepath.Join(os.Getenv("DBWRIGHT_CLUSTER_DIR"), "nodes", node, "pods", uid)
+}
+
 // diverge has the primary demo-0 commit a table that no standby gets.
 func diverge(ns *h.Namespace) {
 	freeze(ns, "demo-0", "walsender")
 	ns.MustAdmin("demo-0", "CREATE TABLE unacknowledged AS SELECT generate_series(1, 1000)")
-}
-
-// inBackground runs SQL that is expected to wait.
-func inBackground(uri, sql string) <-chan error {
-	ended := make(chan error, 1)
-	go func() {
-		_, err := h.Query(uri, sql)
-		ended <- err
-	}()
-	return ended
 }
 
 func awaitBlockedCommit(ns *h.Namespace, pod string) {
@@ -85,19 +92,24 @@ func fillWAL(ns *h.Namespace, pod string, segments int) {
 	ns.MustAdmin(pod, strings.Repeat("SELECT pg_logical_emit_message(true, 'test', ''), pg_switch_wal(); CHECKPOINT;", segments))
 }
 
-func logOf(ns *h.Namespace, pod string) string { return ns.Kubectl("logs", pod, "-c", "database") }
+func logOf(t *testing.T, ns *h.Namespace, pod string) string {
+	t.Helper()
+	log, err := ns.Log(pod, naming.DatabaseContainer)
+	h.Check(t, err)
+	return log
+}
 
 func awaitLog(t *testing.T, ns *h.Namespace, pod, text string) {
 	t.Helper()
 	h.Eventually(t, func() error {
-		log, err := ns.Try("", "logs", pod, "-c", "database")
+		log, err := ns.Log(pod, naming.DatabaseContainer)
 		return cmp.Or(err, h.Lacks("the log of "+pod, log, text))
 	})
 }
 
 func neverLogged(t *testing.T, ns *h.Namespace, pod string, texts ...string) {
 	t.Helper()
-	log := logOf(ns, pod)
+	log := logOf(t, ns, pod)
 	for _, text := range texts {
 		if strings.Contains(log, text) {
 			t.Errorf("%s logged %q:\n%s", pod, text, log)

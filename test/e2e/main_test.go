@@ -1,16 +1,25 @@
 //go:build e2e
 
 // Package e2e tests dbwright on a real API server and real PostgreSQL. Tests that disturb a node or the
-// controller run first, one at a time; the rest run in parallel.
+// controller run first, one at a time; the rest run in parallel. With -only, each sort can have a cluster of its own.
 package e2e
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"testing"
 
 	h "github.com/dbwright/dbwright/test/harness"
 )
+
+// The sorts of test.
+const (
+	sortAlone    = "alone"
+	sortParallel = "parallel"
+)
+
+var only = flag.String("only", "", "run only the tests that run "+sortAlone+", or in "+sortParallel)
 
 // TestMain also fails if the controller's role refused any request, even one that did no visible harm.
 func TestMain(m *testing.M) {
@@ -32,8 +41,23 @@ func TestMain(m *testing.M) {
 // parallel gives a test that disturbs no other its namespace.
 func parallel(t *testing.T) *h.Namespace {
 	t.Helper()
+	if *only == sortAlone {
+		t.Skip("it runs in parallel")
+	}
 	t.Parallel()
 	return h.NewNamespace(t)
+}
+
+// alone gives its namespace to a test that disturbs a node or the controller, once the last such is undone.
+func alone(t *testing.T) *h.Namespace {
+	t.Helper()
+	if *only == sortParallel {
+		t.Skip("it runs alone")
+	}
+	ns := h.NewNamespace(t)
+	ns.AwaitNodes()
+	ns.AwaitControllers()
+	return ns
 }
 
 func equal(t *testing.T, what, got, want string) {

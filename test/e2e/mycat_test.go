@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,7 +25,7 @@ func TestMycatServesARootAndALeaf(t *testing.T) {
 	ns := parallel(t)
 	ns.Apply(ns.MycatManifest())
 	ns.Change("networkPolicy: {clients: [{ipBlock: {cidr: 192.0.2.0/24}}]}")
-	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
+	ns.AwaitConditionOf("og/sales", v1.ConditionMycatReady, "True")
 	ns.AwaitReady()
 	ns.AwaitField("og/demo", readyMycat, "2")
 
@@ -33,13 +34,14 @@ func TestMycatServesARootAndALeaf(t *testing.T) {
 	ns.AwaitMycat("SELECT concat(name, pg_is_in_recovery()) FROM customers", "Zoët")
 	ns.AwaitMycat(`INSERT INTO "orders" VALUES (1, 'tea')`, "")
 	ns.AwaitMycat("SELECT item FROM ORDERS", "tea")
-	onLeaf, err := h.Query(ns.Secret("sales-credentials", "uri"), "SELECT item FROM orders")
-	h.Check(t, err)
-	equal(t, "the leaf's row", onLeaf, "tea")
+	h.Eventually(t, func() error {
+		got, err := h.Query(ns.Secret("sales-credentials", "uri"), "SELECT item FROM orders")
+		return cmp.Or(err, h.Differs("the leaf's row", got, "tea"))
+	})
 
 	upstream := ns.MycatLogin()
 	upstream.Passwd = "123456"
-	_, err = h.MySQL(upstream, "SELECT 1")
+	_, err := h.MySQL(upstream, "SELECT 1")
 	contains(t, "the upstream operator's password", strings.ToLower(fmt.Sprint(err)), "access denied")
 
 	before, epoch := len(ns.Writes()), ns.Epoch()
@@ -53,7 +55,7 @@ func TestMycatServesARootAndALeaf(t *testing.T) {
 	}
 
 	ns.Change("{networkPolicy: null, opengauss: {mycat: null}}")
-	ns.AwaitConditionOf("sales", v1.ConditionReady, "False RootMissing")
+	ns.AwaitConditionOf("og/sales", v1.ConditionReady, "False RootMissing")
 	h.Eventually(t, func() error {
 		left := strings.Fields(ns.Kubectl("get", "sts,svc,cm,secret,pdb,netpol,pod", "-o", "name"))
 		left = slices.DeleteFunc(left, func(name string) bool {
@@ -70,7 +72,7 @@ func TestTableMovesOnlyWhenEmpty(t *testing.T) {
 		"replicas: 2", "replicas: 1", "worker:\n      replicas: 1", "worker:\n      replicas: 0",
 		"bootstrap:", "bootstrap:\n    database: 'a b/?&+%é,${x}'",
 	).Replace(ns.MycatManifest()))
-	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
+	ns.AwaitConditionOf("og/sales", v1.ConditionMycatReady, "True")
 	ns.AwaitReady()
 	ns.Write("CREATE TABLE " + table + " AS SELECT text 'root' AS v")
 	h.Eventually(t, func() error { // A proxy can be ready before a leaf is.
@@ -81,12 +83,12 @@ func TestTableMovesOnlyWhenEmpty(t *testing.T) {
 	h.Check(t, err)
 
 	ns.Kubectl("patch", "og/sales", "--type=merge", "-p", `{"spec":{"opengauss":{"tables":["orders","r&d's <STRASSE>"]}}}`)
-	ns.AwaitConditionOf("sales", v1.ConditionReady, "False TableHoldsRows")
+	ns.AwaitConditionOf("og/sales", v1.ConditionReady, "False TableHoldsRows")
 	ns.AwaitMycat("SELECT v FROM "+table, "root")
 	equal(t, "Mycat's generation", ns.Field(mycatSet, generation), strconv.Itoa(first))
 
 	ns.Write("TRUNCATE " + table)
-	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
+	ns.AwaitConditionOf("og/sales", v1.ConditionMycatReady, "True")
 	ns.AwaitMycat("SELECT v FROM "+table, "leaf")
 	equal(t, "Mycat's generation", ns.Field(mycatSet, generation), strconv.Itoa(first+1))
 
@@ -97,7 +99,7 @@ func TestTableMovesOnlyWhenEmpty(t *testing.T) {
 	// Without the JDBC jar Mycat takes logins, and nothing else.
 	ns.Change("opengauss: {mycat: {driver: null}}")
 	h.Eventually(t, func() error {
-		log, _ := ns.Try("", "logs", "demo-mycat-sts-0", "-c", "probe")
+		log, _ := ns.Log("demo-mycat-sts-0", "probe")
 		return h.Lacks("the probe's log", log, "Invalid DataSource")
 	})
 	ns.AwaitCondition(v1.ConditionMycatReady, "False Waiting: demo-mycat-sts-0: no statement goes through it")
@@ -108,27 +110,27 @@ func TestTableMovesOnlyWhenEmpty(t *testing.T) {
 func TestTableMovesNotWhileRowsAreOutOfSight(t *testing.T) {
 	ns := parallel(t)
 	ns.Apply(strings.NewReplacer("replicas: 2", "replicas: 1", "worker:\n      replicas: 1", "worker:\n      replicas: 0").Replace(ns.MycatManifest()))
-	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
+	ns.AwaitConditionOf("og/sales", v1.ConditionMycatReady, "True")
 	ns.AwaitReady()
 	ns.Write("CREATE VIEW shown AS SELECT 1; CREATE MATERIALIZED VIEW stored AS SELECT 1; " + createRow + "; " + hideRow)
 
 	ns.Kubectl("patch", "og/sales", "--type=merge", "-p", `{"spec":{"opengauss":{"tables":["orders","shown","stored"]}}}`)
-	ns.AwaitConditionOf("sales", v1.ConditionRoutingReady, `False TableHoldsRows: each of the tables "shown", "stored"`)
+	ns.AwaitConditionOf("og/sales", v1.ConditionRoutingReady, `False TableHoldsRows: each of the tables "shown", "stored"`)
 	ns.Kubectl("patch", "og/sales", "--type=merge", "-p", `{"spec":{"opengauss":{"tables":["orders","t"]}}}`)
-	ns.AwaitConditionOf("sales", v1.ConditionRoutingReady, "row-level security")
+	ns.AwaitConditionOf("og/sales", v1.ConditionRoutingReady, "row-level security")
 }
 
 func TestOpenGaussBehindMycat(t *testing.T) {
 	ns := parallel(t)
 	ns.Apply(h.OnOpenGauss(strings.NewReplacer("replicas: 2", "replicas: 1", "memory: 512Mi", "memory: 2Gi").Replace(ns.MycatManifest())))
-	ns.AwaitConditionOf("sales", v1.ConditionMycatReady, "True")
+	ns.AwaitConditionOf("og/sales", v1.ConditionMycatReady, "True")
 	ns.AwaitMycat("INSERT INTO orders VALUES (1, 'tea')", "")
 	ns.AwaitMycat("SELECT item FROM orders", "tea")
 	ns.Write(createRow)
 	ns.AwaitMycat(selectRow, "kept")
 
 	ns.Kubectl("patch", "og/sales", "--type=merge", "-p", `{"spec":{"opengauss":{"tables":["orders","t"]}}}`)
-	ns.AwaitConditionOf("sales", v1.ConditionRoutingReady, "False TableHoldsRows")
+	ns.AwaitConditionOf("og/sales", v1.ConditionRoutingReady, "False TableHoldsRows")
 	ns.Write(hideRow)
-	ns.AwaitConditionOf("sales", v1.ConditionRoutingReady, "row-level security may hide its rows")
+	ns.AwaitConditionOf("og/sales", v1.ConditionRoutingReady, "row-level security may hide its rows")
 }

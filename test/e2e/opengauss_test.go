@@ -24,7 +24,7 @@ const otherRelease = "opengauss:stand-in-5"
 func awaitGsql(t *testing.T, ns *h.Namespace, pod, sql, want string) {
 	t.Helper()
 	h.Eventually(t, func() error {
-		got, err := ns.Try("", "exec", pod, "-c", "database", "--", "gsql", "-Atq", "-c", sql)
+		got, err := ns.Run(pod, "", "gsql", "-Atq", "-c", sql)
 		return cmp.Or(err, h.Differs(pod+": "+sql, got, want))
 	})
 }
@@ -109,7 +109,7 @@ func TestOpenGaussPeersFollowTheirPods(t *testing.T) {
 }
 
 func TestOpenGaussPrimaryThatWasCutOffIsRewound(t *testing.T) {
-	ns := h.NewNamespace(t)
+	ns := alone(t)
 	ns.Start(h.OpenGauss())
 	ns.AwaitWhole()
 	writers, loyal := ns.Load(1), load.Start(ns.URI("demo-0.demo-members"), 1)
@@ -121,7 +121,7 @@ func TestOpenGaussPrimaryThatWasCutOffIsRewound(t *testing.T) {
 	h.AwaitCommits(t, writers)
 	heal()
 	ns.AwaitWholeAfter(1)
-	contains(t, "log", logOf(ns, "demo-0"), "rewinding")
+	contains(t, "log", logOf(t, ns, "demo-0"), "rewinding")
 	neverLogged(t, ns, "demo-0", "cloning again")
 	h.CheckCommits(t, loyal.Stop(), ns.URI(h.Primary))
 	expectNoLoss(t, ns, writers)

@@ -39,7 +39,7 @@ func TestMembersReturnWithTheirData(t *testing.T) {
 		s := ns.AwaitWhole()
 		equal(t, "the primary's address", strings.Join(s.MasterIPs, " "), ns.Field("pod/"+s.Primary, "{.status.podIP}"))
 		ns.AwaitQuery(pod+".demo-members", selectRow, "kept")
-		if log := ns.Kubectl("logs", pod, "-c", "database"); strings.Contains(log, "Cloning") || !strings.Contains(log, "was shut down") {
+		if log := logOf(t, ns, pod); strings.Contains(log, "Cloning") || !strings.Contains(log, "was shut down") {
 			t.Errorf("%s did not resume from a clean shutdown:\n%s", pod, log)
 		}
 	}
@@ -47,7 +47,7 @@ func TestMembersReturnWithTheirData(t *testing.T) {
 	// A member that has lost its volume is cloned afresh.
 	ns.Kubectl("delete", "pvc/data-demo-2", "pod/demo-2")
 	ns.AwaitQuery("demo-2.demo-members", selectRow, "kept")
-	contains(t, "log", ns.Kubectl("logs", "demo-2", "-c", "database"), "Cloning")
+	contains(t, "log", logOf(t, ns, "demo-2"), "Cloning")
 }
 
 func TestLonePrimaryRestartsInPlace(t *testing.T) {
@@ -57,12 +57,10 @@ func TestLonePrimaryRestartsInPlace(t *testing.T) {
 	ns.AwaitCondition(v1.ConditionFailoverReady, "False Unprotected", "there is no standby")
 
 	// A backend that is too busy to notice its server's death must not keep the next one from starting.
-	uri := ns.URI(h.Primary)
-	ns.AwaitQuery(h.Primary, selectRow, "kept")
-	go func() { _, _ = h.Query(uri, "DO $$ BEGIN LOOP END LOOP; END $$") }()
+	ns.Begin(h.Primary, "DO $$ BEGIN LOOP END LOOP; END $$")
 	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_stat_activity WHERE query LIKE 'DO %'", "1")
 	awaitRestart(t, ns, killServer)
-	equal(t, "zombies", ns.Shell("demo-0", `cat /proc/[0-9]*/stat 2>/dev/null | grep -c ') Z 1 '; true`), "0")
+	ns.AwaitShell("demo-0", `cat /proc/[0-9]*/stat 2>/dev/null | grep -c ') Z 1 '; true`, "0") // No zombie stays.
 	ns.AwaitQuery(h.Primary, selectRow, "kept")
 	ns.AwaitReady()
 }
@@ -80,13 +78,13 @@ func TestReadsGoOnWhileThePrimaryIsDown(t *testing.T) {
 	const forged = "FATAL:  could not receive data from WAL stream: ERROR:  requested WAL segment 0 has already been removed"
 	_, err := ns.Exec("demo-1", `psql "host=127.0.0.1 replication=x user='`+forged+`'"`)
 	contains(t, "the forger", fmt.Sprint(err), "invalid value for parameter")
-	if log := ns.Kubectl("logs", "demo-1", "-c", "database"); strings.Contains(log, forged) {
+	if log := logOf(t, ns, "demo-1"); strings.Contains(log, forged) {
 		t.Errorf("the log holds a client's words:\n%s", log)
 	}
 
 	// Enough failed attempts to stream have passed that the standby would have been given up by now.
 	h.Eventually(t, func() error {
-		if n := strings.Count(ns.Kubectl("logs", "demo-1", "-c", "database"), "could not connect to the primary"); n < 14 {
+		if n := strings.Count(logOf(t, ns, "demo-1"), "could not connect to the primary"); n < 14 {
 			return fmt.Errorf("%d attempts", n)
 		}
 		return nil
@@ -133,7 +131,7 @@ func TestInterruptedClone(t *testing.T) {
 
 	ns.AwaitReady()
 	ns.AwaitQuery(h.Standbys, selectRow, "kept")
-	equal(t, "the volume", ns.Shell("demo-1", "ls /var/lib/dbwright; ls $PGDATA | grep ballast; true"), "config\ndata\nstate.json")
+	ns.AwaitShell("demo-1", "ls /var/lib/dbwright; ls $PGDATA | grep ballast; true", "config\ndata\nstate.json")
 }
 
 func TestStatusSaysWhyAMemberCannotStart(t *testing.T) {

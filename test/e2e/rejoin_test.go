@@ -28,7 +28,7 @@ func TestFailedRewindEndsInAClone(t *testing.T) {
 
 	ns.AwaitEvent("Rewinding", "demo-0")
 	ns.AwaitWhole()
-	contains(t, "log", logOf(ns, "demo-0"), `cloning again" cause="pg_rewind: error`)
+	contains(t, "log", logOf(t, ns, "demo-0"), `cloning again" cause="pg_rewind: error`)
 	ns.AwaitQuery("demo-0.demo-members", selectRow, "kept")
 }
 
@@ -42,7 +42,7 @@ func TestLastCopyIsKeptUntilItsCloneStreams(t *testing.T) {
 	ns.AwaitCondition(v1.ConditionReady, "False", "demo-1: it admits clients once 1 of 1 standbys")
 	repair()
 	ns.AwaitReady()
-	contains(t, "log", logOf(ns, "demo-0"), "oldData=keep")
+	contains(t, "log", logOf(t, ns, "demo-0"), "oldData=keep")
 	neverLogged(t, ns, "demo-0", "rewinding")
 	ns.AwaitQuery(h.Standbys, selectRow, "kept")
 }
@@ -72,7 +72,7 @@ func TestPrimaryThatCrashedAmidManySubtransactionsRejoins(t *testing.T) {
 	ns.Start()
 	ns.Write(createRow)
 	ns.AwaitWhole()
-	inBackground(ns.URI(h.Primary), "BEGIN;"+strings.Repeat("SAVEPOINT s; INSERT INTO t VALUES ('open');", 100)+"SELECT pg_sleep(3600)")
+	ns.Begin(h.Primary, "BEGIN;"+strings.Repeat("SAVEPOINT s; INSERT INTO t VALUES ('open');", 100)+"SELECT pg_sleep(3600)")
 	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'", "1")
 	ns.MustAdmin("demo-0", "CHECKPOINT")
 	diverge(ns)
@@ -98,12 +98,12 @@ func TestStandbyBeyondTheCapIsClonedAgain(t *testing.T) {
 	}
 	repair()
 	ns.AwaitWhole()
-	contains(t, "log", logOf(ns, "demo-2"), "cloning again")
+	contains(t, "log", logOf(t, ns, "demo-2"), "cloning again")
 	ns.AwaitQuery("demo-2.demo-members", selectRow, "new")
 }
 
 func TestReplacingAMemberOnADeadNode(t *testing.T) {
-	ns := h.NewNamespace(t)
+	ns := alone(t)
 	ns.Start()
 	ns.Write(createRow)
 	_, leading := ns.Leader()

@@ -50,7 +50,7 @@ func TestCommitsWaitForTheQuorum(t *testing.T) {
 	ns.Write(createRow) // One standby is enough.
 
 	endStream(ns, "demo-2")
-	committed := inBackground(ns.URI(h.Primary), "UPDATE t SET v = 'late'")
+	committed := ns.Begin(h.Primary, "UPDATE t SET v = 'late'")
 	ns.AwaitField("og/demo", "{.status.readyReplicas} {.status.replication.guaranteed.acks}", "0 1")
 	awaitBlockedCommit(ns, "demo-0")
 	if len(committed) > 0 {
@@ -116,7 +116,7 @@ func TestScaling(t *testing.T) {
 			quorum = fmt.Sprintf("ANY %d (%s)", step.acks, strings.Join(names, ", "))
 		}
 		equal(t, "quorum", ns.MustAdmin("demo-0", quorumSetting), quorum)
-		equal(t, "slots", ns.MustAdmin("demo-0", slots), strings.Join(slotNames, " "))
+		ns.AwaitAdmin("demo-0", slots, strings.Join(slotNames, " "))
 		equal(t, "counts", fmt.Sprint(og.Status.ReadyReplicas, " ", og.Status.Standbys, len(og.Status.ReplicasIPs), og.Status.Replication.Guaranteed.Acks),
 			fmt.Sprint(step.standbys, step.standbys, step.standbys, step.acks))
 	}
@@ -130,11 +130,11 @@ func TestScaling(t *testing.T) {
 	ns.Kubectl("scale", "og/demo", "--replicas=1")
 	ns.AwaitReady()
 	ns.AwaitQuery(h.Standbys, selectRow, "new")
-	contains(t, "log", ns.Kubectl("logs", "demo-1", "-c", "database"), "cloning again")
+	contains(t, "log", logOf(t, ns, "demo-1"), "cloning again")
 }
 
 func TestCutOffStandbyLeavesTheService(t *testing.T) {
-	ns := h.NewNamespace(t)
+	ns := alone(t)
 	ns.Start()
 	standby, other := "demo-1", "demo-2"
 	if _, leading := ns.Leader(); leading == ns.Node(standby) {

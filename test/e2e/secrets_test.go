@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -64,7 +65,10 @@ func TestOwnCredentials(t *testing.T) {
 	ns.AwaitQuery(h.Primary, "SELECT user, current_database()", owner+"|"+database)
 	equal(t, "password", ns.Secret("demo-credentials", "password"), password)
 	// libpq reads the URI as pgx does.
-	equal(t, "psql", ns.Kubectl("exec", "demo-0", "-c", "database", "--", "psql", ns.URI(h.Primary), "-XAtc", "SELECT user"), owner)
+	h.Eventually(t, func() error { // Each node routes the Service in its own time.
+		got, err := ns.Run("demo-0", "", "psql", ns.URI(h.Primary), "-XAtc", "SELECT user")
+		return cmp.Or(err, h.Differs("psql", got, owner))
+	})
 
 	ns.Kubectl("patch", "secret/mine", "-p", `{"stringData":{"username":"other"}}`)
 	ns.AwaitCondition(v1.ConditionCredentialsReady, "False SecretInvalid", `username is "other"`)

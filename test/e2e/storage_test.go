@@ -66,7 +66,7 @@ func TestDataOutlivesTheResource(t *testing.T) {
 	for round, cascade := range []string{"background", "foreground"} {
 		ns.Kubectl("delete", "og/demo", "--cascade="+cascade)
 		ns.AwaitField("pods,services,statefulsets,pdb", "{.items[*].metadata.name}", "")
-		equal(t, "what is kept", ns.Field("pvc,secrets", "{.items[*].metadata.name}{.items[*].metadata.deletionTimestamp}"),
+		ns.AwaitField("pvc,secrets", "{.items[*].metadata.name}{.items[*].metadata.deletionTimestamp}",
 			"data-demo-0 data-demo-1 data-demo-2 demo-authority demo-credentials")
 
 		og := ns.Start()
@@ -100,7 +100,7 @@ func TestClusterWithDataIsNeverInitialisedAgain(t *testing.T) {
 
 	ns.Kubectl("delete", "pvc/data-demo-0", "pod/demo-0")
 	ns.AwaitCondition(v1.ConditionReady, "False", "demo-0: the primary's volume is empty")
-	equal(t, "the empty volume", ns.Shell("demo-0", "ls /var/lib/dbwright"), "state.json")
+	ns.AwaitShell("demo-0", "ls /var/lib/dbwright", "state.json")
 }
 
 func TestReclaimPolicyDelete(t *testing.T) {

@@ -57,7 +57,7 @@ func TestSwitchoverToATargetThatFallsBehind(t *testing.T) {
 }
 
 func TestDrain(t *testing.T) {
-	ns := h.NewNamespace(t)
+	ns := alone(t)
 	ns.Start()
 	ns.AwaitWhole()
 	switchOver(ns, "demo-2")

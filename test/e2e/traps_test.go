@@ -54,7 +54,7 @@ func TestFenceHoldsWhileReplayIsBlocked(t *testing.T) {
 	for _, standby := range members[1:] {
 		ns.MustAdmin(standby, "ALTER SYSTEM SET max_standby_streaming_delay = -1; SELECT pg_reload_conf()")
 		ns.AwaitQuery(standby+".demo-members", selectRow, "kept")
-		inBackground(ns.URI(standby+".demo-members"), "SELECT pg_sleep(3600) FROM t")
+		ns.Begin(standby+".demo-members", "SELECT pg_sleep(3600) FROM t")
 		ns.AwaitAdmin(standby, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'", "1")
 	}
 	writers, loyal := ns.Load(1), load.Start(ns.URI("demo-0.demo-members"), 1)
@@ -85,7 +85,7 @@ func TestDeposedPrimaryReleasesNoWaitingCommit(t *testing.T) {
 	ns.AwaitWhole()
 	thaw := freezeAgent(t, ns, "demo-0")
 	awaitPrimary(ns, "demo-1")
-	commit := inBackground(ns.URI("demo-0.demo-members"), "UPDATE t SET v = 'too late'")
+	commit := ns.Begin("demo-0.demo-members", "UPDATE t SET v = 'too late'")
 	awaitBlockedCommit(ns, "demo-0")
 	thaw()
 	if <-commit == nil {
@@ -161,7 +161,7 @@ func TestDivergedPrimaryIsRewound(t *testing.T) {
 	ns.AwaitField("og/demo", "{.status.replication.election.phase}", "Done")
 	repair()
 	ns.AwaitWhole()
-	contains(t, "log", logOf(ns, "demo-0"), "pg_rewind: Done!")
+	contains(t, "log", logOf(t, ns, "demo-0"), "pg_rewind: Done!")
 	neverLogged(t, ns, "demo-0", "cloning again")
 	equal(t, "the old primary", ns.MustAdmin("demo-0", "SELECT pg_is_in_recovery(), to_regclass('unacknowledged'), current_setting('primary_slot_name')"), "t||dbwright_demo_0")
 }

@@ -22,10 +22,10 @@ func TestUpstreamsSamplesApplyUnchanged(t *testing.T) {
 	ns.Name = "test"
 
 	ns.Apply(string(leaf))
-	ns.AwaitConditionOf("b", v1.ConditionRoutingReady, "False RootMissing")
+	ns.AwaitConditionOf("og/b", v1.ConditionRoutingReady, "False RootMissing")
 	ns.AwaitEvent("VolumeNotShared", "b-pvc")
 	ns.Apply(string(root))
-	ns.AwaitConditionOf("b", v1.ConditionRoutingReady, "True")
+	ns.AwaitConditionOf("og/b", v1.ConditionRoutingReady, "True")
 	ns.AwaitField("configmap/a-mycat-cm", `{.data.b\.table}`, strings.Join([]string{"sbtest10", "sbtest6", "sbtest7", "sbtest8", "sbtest9"}, "\n"))
 	ns.AwaitField("statefulset/a-mycat-sts", "{.spec.replicas} {.spec.template.spec.containers[0].image}", "2 yanglibao/mycat:v7.3")
 	ns.AwaitField("service/a-mycat-svc", "{range .spec.ports[*]}{.name}={.port} {end}", "mycat-port1=9066 mycat-port2=8066")

@@ -28,13 +28,19 @@ func (r Request) String() string {
 }
 
 // Requests returns all that the installed controller has asked so far.
-func Requests() ([]Request, error) {
+func Requests() ([]Request, error) { return requestsWith("") }
+
+// requestsWith decodes only the lines that hold a text, as the log grows long.
+func requestsWith(text string) ([]Request, error) {
 	log, err := os.ReadFile(filepath.Join(os.Getenv("DBWRIGHT_CLUSTER_DIR"), "logs", "audit.log"))
 	if err != nil {
 		return nil, err
 	}
 	var requests []Request
 	for line := range bytes.Lines(log[:bytes.LastIndexByte(log, '\n')+1]) {
+		if !bytes.Contains(line, []byte(text)) {
+			continue
+		}
 		var request Request
 		if err := json.Unmarshal(line, &request); err != nil {
 			return nil, err
@@ -60,7 +66,7 @@ func (r Request) Refused() bool {
 // Writes returns the controller's writes to this namespace so far, events aside.
 func (ns *Namespace) Writes() []string {
 	ns.t.Helper()
-	requests, err := Requests()
+	requests, err := requestsWith(ns.Name)
 	Check(ns.t, err)
 	var writes []string
 	for _, r := range requests {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -88,18 +88,39 @@ func (ns *Namespace) Await(check func(v1.OpenGaussStatus) error) (og *v1.OpenGau
 // AwaitCondition waits for a condition that reads as wanted in the form "STATUS REASON: MESSAGE".
 func (ns *Namespace) AwaitCondition(condition string, want ...string) *v1.OpenGauss {
 	ns.t.Helper()
-	return ns.Await(func(s v1.OpenGaussStatus) error {
-		var got string
-		if c := meta.FindStatusCondition(s.Conditions, condition); c != nil {
-			got = fmt.Sprintf("%s %s: %s", c.Status, c.Reason, c.Message)
-		}
-		for _, part := range want {
-			if err := Lacks("condition "+condition, got, part); err != nil {
-				return err
+	return ns.Await(func(s v1.OpenGaussStatus) error { return reads(s.Conditions, condition, want) })
+}
+
+// AwaitConditionOf is AwaitCondition for any object, such as "og/sales", whose status has conditions.
+func (ns *Namespace) AwaitConditionOf(object, condition string, want ...string) {
+	ns.t.Helper()
+	Eventually(ns.t, func() error {
+		var found struct {
+			Metadata metav1.ObjectMeta
+			Status   struct {
+				ObservedGeneration int64
+				Conditions         []metav1.Condition
 			}
 		}
-		return nil
+		Check(ns.t, yaml.Unmarshal([]byte(ns.Field(object, "{@}")), &found))
+		c := meta.FindStatusCondition(found.Status.Conditions, condition)
+		if c == nil || cmp.Or(c.ObservedGeneration, found.Status.ObservedGeneration) != found.Metadata.Generation {
+			return fmt.Errorf("%s has no %s for generation %d", object, condition, found.Metadata.Generation)
+		}
+		return reads(found.Status.Conditions, condition, want)
 	})
+}
+
+// reads returns an error unless the condition contains every part that is wanted.
+func reads(conditions []metav1.Condition, condition string, want []string) (err error) {
+	var got string
+	if c := meta.FindStatusCondition(conditions, condition); c != nil {
+		got = fmt.Sprintf("%s %s: %s", c.Status, c.Reason, c.Message)
+	}
+	for _, part := range want {
+		err = cmp.Or(err, Lacks("condition "+condition, got, part))
+	}
+	return err
 }
 
 // AwaitReady waits until the resource is Ready.
@@ -124,16 +145,24 @@ func (ns *Namespace) URI(service string) string {
 
 // Query runs SQL over a new connection, and returns the last result as psql -At would.
 func Query(uri, sql string) (string, error) {
-	dialing, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	conn, err := pgx.Connect(dialing, uri)
+	conn, err := dial(uri)
 	if err != nil {
 		return "", err
 	}
+	return queryAndClose(conn, sql)
+}
+
+func dial(uri string) (*pgconn.PgConn, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	return pgconn.Connect(ctx, uri)
+}
+
+func queryAndClose(conn *pgconn.PgConn, sql string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	defer conn.Close(ctx)
-	results, err := conn.PgConn().Exec(ctx, sql).ReadAll()
+	results, err := conn.Exec(ctx, sql).ReadAll()
 	if err != nil {
 		return "", err
 	}
@@ -156,44 +185,28 @@ func (ns *Namespace) AwaitQuery(service, sql, want string) {
 // Write runs SQL once through the primary's Service, as soon as that leads to it.
 func (ns *Namespace) Write(sql string) {
 	ns.t.Helper()
-	ns.AwaitQuery(Primary, "SELECT pg_is_in_recovery()", "f")
-	_, err := Query(ns.URI(Primary), sql)
+	_, err := queryAndClose(ns.connect(Primary, "&target_session_attrs=primary"), sql)
 	Check(ns.t, err)
 }
 
-// Exec runs a shell command in a member's container.
-func (ns *Namespace) Exec(pod, command string) (string, error) {
-	return ns.Try("", "exec", pod, "-c", "database", "--", "sh", "-c", command)
-}
-
-// Shell is Exec for a command that must succeed.
-func (ns *Namespace) Shell(pod, command string) string {
+// Begin waits for a session through a Service, and sends it SQL that may take long. It tells how that ends.
+func (ns *Namespace) Begin(service, sql string) <-chan error {
 	ns.t.Helper()
-	out, err := ns.Exec(pod, command)
-	Check(ns.t, err)
-	return out
+	conn, ended := ns.connect(service, ""), make(chan error, 1)
+	go func() {
+		_, err := queryAndClose(conn, sql)
+		ended <- err
+	}()
+	return ended
 }
 
-// Admin runs SQL as a member's superuser. Its commits wait for no standby.
-func (ns *Namespace) Admin(pod, sql string) (string, error) {
-	return ns.Try("SET synchronous_commit = local;\n"+sql, "exec", "-i", pod, "-c", "database", "--", "psql", "-XAtq", "-v", "ON_ERROR_STOP=1")
-}
-
-// MustAdmin is Admin for SQL that must succeed.
-func (ns *Namespace) MustAdmin(pod, sql string) string {
+func (ns *Namespace) connect(service, options string) (conn *pgconn.PgConn) {
 	ns.t.Helper()
-	out, err := ns.Admin(pod, sql)
-	Check(ns.t, err)
-	return out
-}
-
-// AwaitAdmin waits until Admin returns want.
-func (ns *Namespace) AwaitAdmin(pod, sql, want string) {
-	ns.t.Helper()
-	Eventually(ns.t, func() error {
-		got, err := ns.Admin(pod, sql)
-		return cmp.Or(err, Differs(pod+": "+sql, got, want))
+	Eventually(ns.t, func() (err error) {
+		conn, err = dial(ns.URI(service) + options)
+		return err
 	})
+	return conn
 }
 
 // Volume returns a path on a member's volume, as the machine sees it.

@@ -17,6 +17,11 @@ func Check(t testing.TB, err error) {
 	}
 }
 
+// Attach adds background to a test's output, in a form that hack/list-failures passes over.
+func Attach(t testing.TB, text string) {
+	fmt.Fprintln(t.Output(), "| "+strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n| "))
+}
+
 // Eventually waits until condition returns nil. One that is costly, as kubectl is, is tried less often, or
 // waiting tests would take the cores from what they wait for.
 func Eventually(t testing.TB, condition func() error) {

@@ -92,6 +92,12 @@ func (ns *Namespace) AwaitControllers() {
 	})
 }
 
+// AwaitNodes waits until no node has a taint, which one keeps for a while after a fault.
+func (ns *Namespace) AwaitNodes() {
+	ns.t.Helper()
+	ns.AwaitField("nodes", "{.items[*].spec.taints}", "")
+}
+
 // Ask requests an action, such as "switchover", in the current epoch. The member may be "" where the action
 // needs none. It returns the annotation's value.
 func (ns *Namespace) Ask(action, member string) string {

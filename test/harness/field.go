@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/jsonpath"
@@ -27,20 +29,24 @@ func (ns *Namespace) Field(object, path string) string {
 	return ns.read(request, path)
 }
 
-// get begins a request for a kind that tests poll, since running kubectl so often would take a core.
+// get begins a request for one kind, since running kubectl for each poll would take a core. It returns nil
+// for what only kubectl understands, such as a list of kinds.
 func (ns *Namespace) get(kind string) *rest.Request {
-	core := ns.Kube.CoreV1().RESTClient().Get().Namespace(ns.Name)
-	switch kind {
-	case "og":
-		return ns.Dbwright.OpenGaussV1().RESTClient().Get().Namespace(ns.Name).Resource("opengausses")
-	case "pod", "pods":
-		return core.Resource("pods")
-	case "pvc":
-		return core.Resource("persistentvolumeclaims")
-	case "events":
-		return core.Resource("events")
+	resource := schema.ParseGroupResource(kind).WithVersion("")
+	gvk, err := ns.kinds.KindFor(resource)
+	if err != nil {
+		return nil
 	}
-	return nil
+	mapping, err := ns.kinds.RESTMapping(gvk.GroupKind(), gvk.Version)
+	if err != nil {
+		return nil
+	}
+	root := "/apis"
+	if gvk.Group == "" {
+		root = "/api"
+	}
+	return ns.Kube.Discovery().RESTClient().Get().AbsPath(root, gvk.Group, gvk.Version).
+		NamespaceIfScoped(ns.Name, mapping.Scope.Name() == meta.RESTScopeNameNamespace).Resource(mapping.Resource.Resource)
 }
 
 func (ns *Namespace) read(request *rest.Request, path string) string {

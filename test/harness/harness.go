@@ -19,7 +19,11 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/discovery/cached/memory"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/restmapper"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/dbwright/dbwright/internal/kube"
@@ -37,12 +41,24 @@ func init() {
 	flag.DurationVar(&patience, "patience", 2*time.Minute, "how long to wait for any one thing")
 }
 
-var connect = sync.OnceValues(func() (kube.Clients, error) {
+// access is the way to the cluster, which all tests share.
+type access struct {
+	kube.Clients
+	config *rest.Config
+	kinds  meta.RESTMapper
+}
+
+var connect = sync.OnceValues(func() (access, error) {
 	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))
 	if err != nil || os.Getenv("DBWRIGHT_CLUSTER_DIR") == "" {
-		return kube.Clients{}, errors.Join(errors.New("run these tests with 'make test-e2e' or under 'hack/cluster run'"), err)
+		return access{}, errors.Join(errors.New("run these tests with 'make test-e2e' or under 'hack/cluster run'"), err)
 	}
-	return kube.NewClients(config)
+	clients, err := kube.NewClients(config)
+	if err != nil {
+		return access{}, err
+	}
+	known := memory.NewMemCacheClient(clients.Kube.Discovery())
+	return access{clients, config, restmapper.NewShortcutExpander(restmapper.NewDeferredDiscoveryRESTMapper(known), known, nil)}, nil
 })
 
 // Repo returns a path in the repository.
@@ -53,7 +69,7 @@ func Repo(path string) string {
 
 // Namespace is one test's own namespace, which enforces the restricted Pod Security profile.
 type Namespace struct {
-	kube.Clients
+	access
 	Name string
 	t    testing.TB
 }
@@ -67,12 +83,12 @@ func NewNamespace(t testing.TB) *Namespace {
 		GenerateName: "test-", Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
 	}}, metav1.CreateOptions{})
 	Check(t, err)
-	ns := &Namespace{Clients: clients, Name: created.Name, t: t}
+	ns := &Namespace{access: clients, Name: created.Name, t: t}
 	t.Cleanup(func() {
 		if t.Failed() {
 			ns.describe()
 		}
-		_, _ = ns.Try("", "delete", "og", "--all", "--wait=false")
+		_ = clients.Dbwright.OpenGaussV1().OpenGausses(ns.Name).DeleteCollection(context.Background(), metav1.DeleteOptions{}, metav1.ListOptions{})
 		_ = clients.Kube.CoreV1().Namespaces().Delete(context.Background(), ns.Name, metav1.DeleteOptions{})
 	})
 	return ns
@@ -85,9 +101,17 @@ func (ns *Namespace) describe() {
 		{"get", "events", "--field-selector=type=Warning"},
 		{"logs", "-l", "dbwright.io/opengauss", "--all-containers", "--ignore-errors", "--prefix", "--tail=15"},
 	} {
-		out, err := ns.Try("", args...)
-		ns.t.Logf("kubectl %s\n%s\n%v", strings.Join(args, " "), out, err)
+		ns.Show(args...)
 	}
+}
+
+// Show attaches what kubectl says to the test's output.
+func (ns *Namespace) Show(args ...string) {
+	out, err := ns.Try("", args...)
+	if err != nil {
+		out += "\n" + err.Error()
+	}
+	Attach(ns.t, "kubectl "+strings.Join(args, " ")+"\n"+out)
 }
 
 // Try runs kubectl with that input. The error holds what it complained of.

@@ -8,14 +8,11 @@ import (
 	"database/sql"
 	"errors"
 	"flag"
-	"fmt"
 	"net"
 	"os"
 	"strings"
 
 	"github.com/go-sql-driver/mysql"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 var mycatImage = flag.String("mycat-image", "mycat:stand-in", "the Mycat image to test, with the JDBC jar at /opt/jdbc/postgresql.jar")
@@ -31,22 +28,6 @@ func (ns *Namespace) MycatManifest() string {
 // OnOpenGauss returns a manifest with the default engine in place of PostgreSQL.
 func OnOpenGauss(manifest string) string {
 	return strings.NewReplacer("  engine: PostgreSQL\n", "", *image, *gaussImage).Replace(manifest)
-}
-
-// AwaitConditionOf is AwaitCondition for a resource of any name.
-func (ns *Namespace) AwaitConditionOf(name, condition, want string) {
-	ns.t.Helper()
-	Eventually(ns.t, func() error {
-		og, err := ns.Dbwright.OpenGaussV1().OpenGausses(ns.Name).Get(ns.t.Context(), name, metav1.GetOptions{})
-		if err != nil {
-			return err
-		}
-		c := meta.FindStatusCondition(og.Status.Conditions, condition)
-		if c == nil || c.ObservedGeneration != og.Generation {
-			return fmt.Errorf("%s has no %s for generation %d", name, condition, og.Generation)
-		}
-		return Lacks(condition+" of "+name, fmt.Sprintf("%s %s: %s", c.Status, c.Reason, c.Message), want)
-	})
 }
 
 // MycatLogin returns what demo publishes for the clients of its Mycat.
