@@ -30,7 +30,7 @@ test-unit: ## Run the unit tests, which need only Go
 	go -C hack/localcluster test ./...
 
 test-e2e: ## Run the end-to-end tests in a local cluster of their own; ARGS go to go test
-	hack/in-test-cluster go test -tags e2e -count=1 -parallel 4 -timeout 25m ./test/e2e $(ARGS)
+	hack/in-test-cluster go test -tags e2e -count=1 -parallel 6 -timeout 25m ./test/e2e $(ARGS)
 
 test-opengauss: ## Run the openGauss tests on a real IMAGE, such as docker://docker.io/enmotech/opengauss:5.0.2
 	DBWRIGHT_LOAD='$(or $(IMAGE),$(error set IMAGE))' hack/in-test-cluster go test -tags e2e -count=1 -v -parallel 1 -timeout 0 \
