@@ -24,12 +24,13 @@ func (a *Agent) meet(order api.Order, call api.Call) {
 	}
 	a.audience.called(call)
 	a.addresses.update(func(known *addresses) {
-		next := addresses{epoch: call.Epoch, of: map[string]api.Peer{}}
-		if known.epoch == call.Epoch {
-			maps.Copy(next.of, known.of)
+		if known.epoch != call.Epoch {
+			*known = addresses{epoch: call.Epoch, of: map[string]api.Peer{}}
 		}
-		next.of[call.Member] = call.Peer
-		*known = next
+		if known.of[call.Member] != call.Peer {
+			known.of = maps.Clone(known.of) // Readers hold the old one.
+			known.of[call.Member] = call.Peer
+		}
 	})
 }
 
