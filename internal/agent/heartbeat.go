@@ -56,7 +56,6 @@ func (a *Agent) answer(ctx context.Context, call api.Call) (api.Heartbeat, error
 	if l == nil || l.epoch != call.Epoch || current.epoch != call.Epoch {
 		return api.Heartbeat{}, fmt.Errorf("no primary of epoch %d runs here", call.Epoch)
 	}
-	a.audience.called(call)
 	if report, _ := a.report.get(); report.Fault != "" {
 		return api.Heartbeat{}, errors.New(string(report.Fault))
 	}
