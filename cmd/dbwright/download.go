@@ -15,18 +15,21 @@ const downloadTimeout = 10 * time.Minute
 // newDownloadCommand returns what the init containers of proxies run. The controller writes these command lines.
 func newDownloadCommand() *cobra.Command {
 	var checksum, suffix, file, folder string
-	command := &cobra.Command{Use: "download URL", Hidden: true, Args: cobra.ExactArgs(1), RunE: func(command *cobra.Command, args []string) (err error) {
-		ctx, cancel := context.WithTimeout(untilSignal(command.Context()), downloadTimeout)
-		defer cancel()
+	fetch := func(ctx context.Context, address string) (err error) {
 		if checksum == "" {
-			if checksum, err = download.PublishedChecksum(ctx, args[0], suffix); err != nil {
+			if checksum, err = download.PublishedChecksum(ctx, address, suffix); err != nil {
 				return err
 			}
 		}
 		if folder != "" {
-			return download.Archive(ctx, args[0], checksum, folder)
+			return download.Archive(ctx, address, checksum, folder)
 		}
-		return download.File(ctx, args[0], checksum, file)
+		return download.File(ctx, address, checksum, file)
+	}
+	command := &cobra.Command{Use: "download URL", Hidden: true, Args: cobra.ExactArgs(1), Run: func(command *cobra.Command, args []string) {
+		ctx, cancel := context.WithTimeout(untilSignal(command.Context()), downloadTimeout)
+		defer cancel()
+		cobra.CheckErr(fetch(ctx, args[0])) // The status quotes this line, so it must not hold the time, as a log's does.
 	}}
 	flags := command.Flags()
 	flags.StringVar(&checksum, "checksum", "", "The file's checksum.")

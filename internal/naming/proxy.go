@@ -8,6 +8,9 @@ const (
 	ProxyLabel       = "dbwright.io/shardingsphere-proxy"
 )
 
+// OldRegistryAnnotation, on a proxy's login, names a registry's namespace that later versions must not start on.
+const OldRegistryAnnotation = "dbwright.io/registry-of-5.3"
+
 // Proxy derives names from one ComputeNode or ShardingSphereProxy. The Deployment, the Service and the
 // autoscaler have the resource's own, as under the upstream operator.
 type Proxy struct {

@@ -47,17 +47,23 @@ func TestExample(t *testing.T) {
 	expectNoIdleWrites(t, ns)
 }
 
-// expectNoIdleWrites causes whole passes by breaking one Service, and expects no write but its repair.
-// A pass has ended once the next has begun, so the writes between the first repair and the last are all.
 func expectNoIdleWrites(t *testing.T, ns *h.Namespace) {
 	t.Helper()
-	const repair, rounds = "patch services/demo-members", 3
 	ns.AwaitCondition(v1.ConditionPodsCurrent, "True")
 	ns.AwaitReady()
+	expectOnlyRepairs(t, ns, "demo-members", `{"spec":{"publishNotReadyAddresses":false}}`)
+}
+
+// expectOnlyRepairs causes whole passes by breaking one Service, and expects no write but its repair.
+// A pass has ended once the next has begun, so the writes between the first repair and the last are all.
+func expectOnlyRepairs(t *testing.T, ns *h.Namespace, service, damage string) {
+	t.Helper()
+	const rounds = 3
+	repair := "patch services/" + service
 	var writes []string
 	for range rounds {
 		before := len(ns.Writes())
-		ns.Kubectl("patch", "service/demo-members", "-p", `{"spec":{"publishNotReadyAddresses":false}}`)
+		ns.Kubectl("patch", "service/"+service, "-p", damage)
 		h.Eventually(t, func() error {
 			writes = ns.Writes()
 			return h.Lacks("writes", strings.Join(writes[before:], ", "), repair)

@@ -15,11 +15,7 @@ import (
 func TestUpstreamsSamplesApplyUnchanged(t *testing.T) {
 	leaf, root := crdtest.Upstream(t, "opengauss/opengauss-new-master.yaml"), crdtest.Upstream(t, "opengauss/opengauss.yaml")
 	ns := parallel(t)
-	// The samples name their namespace, so it takes the place of the test's own, also at the clean-up.
-	ns.Kubectl("wait", "--for=delete", "namespace/test", "--timeout=1m")
-	ns.Kubectl("create", "namespace", "test")
-	ns.Kubectl("delete", "namespace", ns.Name, "--wait=false")
-	ns.Name = "test"
+	ns.MoveTo("test")
 
 	ns.Apply(string(leaf))
 	ns.AwaitConditionOf("og/b", v1.ConditionRoutingReady, "False RootMissing")

@@ -94,6 +94,15 @@ func NewNamespace(t testing.TB) *Namespace {
 	return ns
 }
 
+// MoveTo swaps the namespace for one that a sample names, also at the clean-up.
+func (ns *Namespace) MoveTo(name string) {
+	ns.t.Helper()
+	ns.Kubectl("wait", "--for=delete", "namespace/"+name, "--timeout=1m")
+	ns.Kubectl("create", "namespace", name)
+	ns.Kubectl("delete", "namespace", ns.Name, "--wait=false")
+	ns.Name = name
+}
+
 func (ns *Namespace) describe() {
 	for _, args := range [][]string{
 		{"get", "og", "-o", "jsonpath={.items[*].status}"},

@@ -6,10 +6,9 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 	"flag"
 	"net"
-	"os"
+	"slices"
 	"strings"
 
 	"github.com/go-sql-driver/mysql"
@@ -20,9 +19,7 @@ var mycatImage = flag.String("mycat-image", "mycat:stand-in", "the Mycat image t
 // MycatManifest returns the example of the root demo and its leaf sales, with the images under test.
 func (ns *Namespace) MycatManifest() string {
 	ns.t.Helper()
-	example, err := os.ReadFile(Repo("artifacts/examples/mycat.yaml"))
-	Check(ns.t, err)
-	return strings.NewReplacer("postgres:15", *image, "mycat:1.6.7.6", *mycatImage).Replace(string(example))
+	return strings.NewReplacer("postgres:15", *image, "mycat:1.6.7.6", *mycatImage).Replace(ns.Example("mycat.yaml"))
 }
 
 // OnOpenGauss returns a manifest with the default engine in place of PostgreSQL.
@@ -40,7 +37,7 @@ func (ns *Namespace) MycatLogin() *mysql.Config {
 	return config
 }
 
-// MySQL runs a statement over a new connection, and returns the one value that it gives, if any.
+// MySQL runs a statement over a new connection, and returns the first value that it gives, if any.
 func MySQL(config *mysql.Config, statement string) (value string, _ error) {
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
@@ -50,10 +47,17 @@ func MySQL(config *mysql.Config, statement string) (value string, _ error) {
 	defer db.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	if err := db.QueryRowContext(ctx, statement).Scan(&value); !errors.Is(err, sql.ErrNoRows) {
-		return value, err
+	rows, err := db.QueryContext(ctx, statement)
+	if err != nil {
+		return "", err
 	}
-	return "", nil
+	defer rows.Close()
+	if !rows.Next() {
+		return "", rows.Err()
+	}
+	columns, _ := rows.Columns() // Scan fails where this does.
+	err = rows.Scan(append([]any{&value}, slices.Repeat([]any{new(sql.RawBytes)}, max(len(columns)-1, 0))...)...)
+	return value, err
 }
 
 // AwaitMycat waits until a statement through demo's Mycat returns want.

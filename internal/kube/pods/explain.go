@@ -15,6 +15,8 @@ import (
 const (
 	// ReasonPending is for a pod that nothing is known to be wrong with.
 	ReasonPending = "Pending"
+	// ReasonContainerFailed comes with the last words of the container's log.
+	ReasonContainerFailed = "ContainerFailed"
 	// ReasonTerminating is for a pod whose node has not confirmed its end.
 	ReasonTerminating = "Terminating"
 )
@@ -86,7 +88,7 @@ func explainContainer(s corev1.ContainerStatus) *status.Problem {
 			lastLine = "it ran out of memory"
 		}
 		message := fmt.Sprintf("container %s exited with code %d: %s", s.Name, exited.ExitCode, lastLine)
-		return status.Problemf("ContainerFailed", "%s", strings.TrimSuffix(message, ": "))
+		return status.Problemf(ReasonContainerFailed, "%s", strings.TrimSuffix(message, ": "))
 	case waiting == nil, waiting.Message == "":
 		return nil
 	case waiting.Reason == "ErrImagePull", waiting.Reason == "ImagePullBackOff":

@@ -3,6 +3,7 @@ package distsql
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
@@ -14,19 +15,21 @@ type Authority struct {
 	Users []string
 	// Privilege is the provider's type as it was configured, so it may be an alias.
 	Privilege string
+	// Mappings are the provider's user-database-mappings.
+	Mappings string
 }
 
 // Authority returns the authority rule in force.
 func (c *Conn) Authority(ctx context.Context) (Authority, error) {
 	const statement = "SHOW AUTHORITY RULE"
-	rows, err := c.query(ctx, statement, "users", "provider")
+	rows, err := c.query(ctx, statement, "users", "provider", "props")
 	if err != nil {
 		return Authority{}, err
 	}
 	if len(rows) != 1 {
 		return Authority{}, fmt.Errorf("%s: got %d rows, want 1", statement, len(rows))
 	}
-	authority := Authority{Privilege: rows[0]["provider"]}
+	authority := Authority{Privilege: rows[0]["provider"], Mappings: mappingsIn(rows[0]["props"])}
 	for user := range strings.SplitSeq(rows[0]["users"], "; ") {
 		// Before 5.5, a user who was given no host is shown with none.
 		if name, host, found := strings.Cut(user, "@"); found {
@@ -34,6 +37,17 @@ func (c *Conn) Authority(ctx context.Context) (Authority, error) {
 		}
 	}
 	return authority, nil
+}
+
+// mappingsIn reads a provider's props, which are JSON from 5.5 on, and before that {KEY=VALUE}.
+func mappingsIn(props string) string {
+	var parsed struct {
+		Mappings string `json:"user-database-mappings"`
+	}
+	if json.Unmarshal([]byte(props), &parsed) != nil {
+		_, parsed.Mappings, _ = strings.Cut(strings.TrimSuffix(props, "}"), "user-database-mappings=")
+	}
+	return parsed.Mappings
 }
 
 const protocolProp = "proxy-frontend-database-protocol-type"

@@ -19,11 +19,19 @@ func TestAuthorityOverEveryFrontend(t *testing.T) {
 	}
 }
 
+func TestMappingsInEveryVersionsSpelling(t *testing.T) {
+	for _, props := range []string{`{"user-database-mappings":"a@%\u003db, c@%=d"}`, "{user-database-mappings=a@%=b, c@%=d}"} {
+		if got := mappingsIn(props); got != "a@%=b, c@%=d" {
+			t.Errorf("%s gave %q", props, got)
+		}
+	}
+}
+
 func TestAResultOfAnotherShapeIsAnError(t *testing.T) {
 	for name, shown := range map[string]table{
-		"no row":           {{"users", "provider"}},
-		"a renamed column": {{"grantees", "provider"}, {"admin@%", "ALL_PERMITTED"}},
-		"a short row":      {{"users", "provider"}, {"admin@%"}},
+		"no row":           {{"users", "provider", "props"}},
+		"a renamed column": {{"grantees", "provider", "props"}, {"admin@%", "ALL_PERMITTED", ""}},
+		"a short row":      {{"users", "provider", "props"}, {"admin@%"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			conn := connect(t, PostgreSQL, answering(PostgreSQL, "SHOW AUTHORITY RULE", shown))

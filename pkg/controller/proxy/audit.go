@@ -23,9 +23,10 @@ const (
 	reasonOutranked  = "RegistryOutranksFile"
 	reasonUnverified = "NotVerified"
 
-	// sessionTimeout also ends the wait of a MySQL client for the greeting of a PostgreSQL frontend.
-	sessionTimeout = 10 * time.Second
-	auditTimeout   = time.Minute
+	// sessionTimeout allows for a proxy's first statement, which is slow. It also ends the wait of a MySQL
+	// client for the greeting of a PostgreSQL frontend.
+	sessionTimeout = 30 * time.Second
+	auditTimeout   = 2 * time.Minute
 )
 
 // inquiry asks one pod whether it goes by the config that it started with.
@@ -98,28 +99,36 @@ func (a *auditor) forget(resource cache.ObjectName) {
 	delete(a.verdicts, resource)
 }
 
-// audit logs in as each user that it can. If none gets in, the kept login shows what the registry holds.
+// audit logs in as each user that it can, and compares what the pod then tells.
 func (a *auditor) audit(ctx context.Context, q inquiry) (v verdict) {
 	var running *resources.InForce
 	var differences []string
 	var failure error
-	for i, user := range q.server.Remote() {
-		report, err := a.inspect(ctx, q, distsql.Login{Protocol: distsql.Protocol(q.server.Protocol), User: user.Name, Password: user.Password})
+	try := func(protocol resources.Protocol, user, password string) error {
+		report, err := a.inspect(ctx, q, distsql.Login{Protocol: distsql.Protocol(protocol), User: user, Password: password})
 		if err == nil {
-			running, v.loginWorks = &report, v.loginWorks || i == 0
-		} else if errors.Is(err, distsql.ErrDenied) {
+			running = &report
+		}
+		return err
+	}
+	for i, user := range q.server.Remote() {
+		if err := try(q.server.Protocol, user.Name, user.Password); errors.Is(err, distsql.ErrDenied) {
 			differences = append(differences, fmt.Sprintf("user %s is refused with its password", user))
-		} else {
-			failure = err
+		} else if failure = err; err != nil {
 			break
+		} else if i == 0 {
+			v.loginWorks = true
 		}
 	}
-	if running == nil && (failure == nil || q.kept.Protocol != q.server.Protocol) {
-		if report, err := a.inspect(ctx, q, distsql.Login{Protocol: distsql.Protocol(q.kept.Protocol), User: q.kept.Username, Password: q.kept.Password}); err == nil {
-			if running = &report; failure != nil {
-				differences, failure = []string{fmt.Sprintf("the protocol is %s and not %s", q.kept.Protocol, q.server.Protocol)}, nil
-			}
+	switch {
+	case running != nil:
+	case failure != nil:
+		if q.kept.Protocol != q.server.Protocol && try(q.kept.Protocol, q.kept.Username, q.kept.Password) == nil {
+			differences, failure = []string{fmt.Sprintf("the protocol is %s and not %s", q.kept.Protocol, q.server.Protocol)}, nil
 		}
+	case try(q.server.Protocol, q.kept.Username, q.kept.Password) == nil:
+	case try(q.server.Protocol, "root", "root") == nil: // A proxy falls back on it if its registry has no users.
+		differences = append(differences, "the built-in login root/root is open")
 	}
 	if running != nil {
 		differences = append(differences, q.server.Differences(*running)...)
@@ -152,5 +161,5 @@ func inspect(ctx context.Context, dial distsql.DialFunc, login distsql.Login) (r
 		return resources.InForce{}, err
 	}
 	props, err := conn.Variables(ctx)
-	return resources.InForce{Users: authority.Users, Privilege: authority.Privilege, Props: props}, err
+	return resources.InForce{Users: authority.Users, Privilege: authority.Privilege, Mappings: authority.Mappings, Props: props}, err
 }

@@ -61,6 +61,9 @@ func (p *pass) syncConfig(ctx context.Context, read func() (resources.Server, er
 	if err := c.completeLogin(p.model.Names.Login()); err != nil {
 		return err
 	}
+	if err := c.login.UseRegistry(p.model.Version, c.server); err != nil {
+		return status.Problemf("UpgradeRefused", "%v", err)
+	}
 	files, err := resources.Files(p.model, c.server, c.login.Salt)
 	if err != nil {
 		return err

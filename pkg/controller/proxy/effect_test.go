@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
 )
 
 func TestTheRegistryOutranksTheFile(t *testing.T) {
@@ -50,5 +51,30 @@ func TestAConfigThatCannotBeVerified(t *testing.T) {
 		f.expect(v1alpha1.ConditionConfigInEffect, "False NotVerified")
 		f.expect(v1alpha1.ConditionReady, "True")
 		f.expectQuiet()
+	})
+}
+
+func TestTheBuiltInLoginIsReported(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.registry.held = &resources.Server{Protocol: resources.MySQL, Users: []resources.User{{Name: "root", Host: resources.AnyHost, Password: "root"}}}
+		f.createNode(withConfig(inCluster))
+		f.settle()
+		f.expect(v1alpha1.ConditionConfigInEffect, "the built-in login root/root is open")
+	})
+}
+
+func TestAnUpgradeThatWouldOpenRootIsRefused(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.createNode("spec: {serverVersion: 5.3.2, bootstrap: {serverConfig: {" + inCluster + "}}}")
+		f.settle()
+		files := f.files()
+		f.editNode("spec: {serverVersion: 5.4.1}")
+		f.settle()
+		f.expect(v1alpha1.ConditionConfigReady, "False UpgradeRefused")
+		f.equal("the files", f.files(), files)
+
+		f.editNode(withConfig("mode: {repository: {props: {namespace: new}}}"))
+		f.settle()
+		f.expect(v1alpha1.ConditionConfigInEffect, "True")
 	})
 }

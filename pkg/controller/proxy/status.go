@@ -56,8 +56,13 @@ func (p *pass) podTrouble(ready int32) error {
 		return status.Problemf(status.ReasonWaiting, "there is no Deployment yet")
 	}
 	unready := slices.DeleteFunc(slices.Clone(p.members), pods.Ready)
+	// The newest comes first, since an old pod's fault may be the very one that an edit has cured.
+	slices.SortStableFunc(unready, func(a, b *corev1.Pod) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
 	for _, pod := range unready {
 		if why := pods.Explain(pod); why != nil && why.Reason != pods.ReasonPending {
+			if why.Reason == pods.ReasonContainerFailed && p.config != nil && p.config.server.Reveals(why.Message) {
+				why.Message = "a container has failed, and its log says why" // The proxy's errors may quote its files.
+			}
 			return status.Problemf(why.Reason, "pod %s: %s", pod.Name, why.Message)
 		}
 	}

@@ -148,6 +148,7 @@ func TestBadEditsLeaveThePodsServing(t *testing.T) {
 		{withConfig("authority: {users: [{user: a, passwordSecretRef: {name: b}}]}"), v1alpha1.ConditionReady, "False SecretMissing: Secret b"},
 		{withConfig("authority: {users: [{user: a, passwordSecretRef: {name: a, key: k}}]}"), v1alpha1.ConditionReady, `False SecretInvalid: Secret a has no key "k"`},
 		{"spec: {image: broken, bootstrap: {logbackConfig: <configuration/>}}", v1alpha1.ConditionPodsCurrent, "exited with code 1: no such class"},
+		{"spec: {image: broken, bootstrap: {serverConfig: {authority: {users: [{user: a, password: such}]}}}}", v1alpha1.ConditionPodsCurrent, "its log says why"},
 	} {
 		scenario(t, func(f *fixture) {
 			f.putSecret("a", "secret")

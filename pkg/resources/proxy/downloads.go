@@ -17,6 +17,8 @@ import (
 const (
 	mavenCentral = "https://repo1.maven.org/maven2"
 	agentArchive = "https://archive.apache.org/dist/shardingsphere/%[1]s/apache-shardingsphere-%[1]s-shardingsphere-agent-bin.tar.gz"
+	// vertxVersion serves the etcd client of every release. The image leaves it out.
+	vertxVersion = "4.5.1"
 )
 
 // Driver is a JDBC driver. The zero value is none.
@@ -39,19 +41,6 @@ func (d Driver) artifact() artifact {
 		return artifact{"mysql", "mysql-connector-java", release}
 	}
 	return artifact{"com/mysql", "mysql-connector-j", release}
-}
-
-// vertx returns the release of Vert.x that the proxy's etcd client was built with. The image leaves it out.
-func (v Version) vertx() string {
-	switch {
-	case v.before("5.3.2"):
-		return "4.3.3"
-	case v.before("5.4.1"):
-		return "4.3.7"
-	case v.before("5.5.0"):
-		return "4.4.4"
-	}
-	return "4.5.1"
 }
 
 // downloads returns an init container for each file that the image lacks.
@@ -80,7 +69,7 @@ func (m Model) downloads(s Server, toolImage string) (containers []corev1.Contai
 	}
 	if s.Repository == v1alpha1.Etcd {
 		for _, name := range []string{"vertx-core", "vertx-grpc"} {
-			jar("download-"+name, v1alpha1.Download{}, artifact{"io/vertx", name, m.Version.vertx()})
+			jar("download-"+name, v1alpha1.Download{}, artifact{"io/vertx", name, vertxVersion})
 		}
 	}
 	if m.Agent != nil {

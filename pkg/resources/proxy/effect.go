@@ -13,7 +13,9 @@ type InForce struct {
 	// Users are spelt NAME@HOST.
 	Users     []string
 	Privilege string
-	Props     Props
+	// Mappings are those of DATABASE_PERMITTED.
+	Mappings string
+	Props    Props
 }
 
 // Differences lists where a running proxy departs from the config, as far as it tells. A password shows
@@ -34,6 +36,8 @@ func (s Server) Differences(running InForce) (differences []string) {
 	}
 	if privilege, _ := parsePrivilege(running.Privilege); privilege != s.Privilege {
 		add("the privilege is %s and not %s", running.Privilege, s.Privilege)
+	} else if want := s.PrivilegeProps[mappingsProp]; privilege == databasePermitted && running.Mappings != want {
+		add("%s is %q and not %q", mappingsProp, running.Mappings, want)
 	}
 	// The proxy lists only the props that it reads. One that the spec has dropped should be back at its default.
 	for _, name := range slices.Sorted(maps.Keys(running.Props)) {

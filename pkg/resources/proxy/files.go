@@ -24,9 +24,9 @@ const (
 	agentYAML  = "agent.yaml"
 )
 
-// Files returns the Secret of the config files. Its name follows its content, so a pod keeps the files that
-// it started with, and a bad edit cannot reach a pod that restarts. Those who can read only the name lack
-// the salt, so they cannot test guesses at a password against it.
+// Files returns the Secret of the config files. Its name follows its content and the version that reads it,
+// so a pod keeps the files that it started with, and a bad edit cannot reach a pod that restarts. Those who
+// can read only the name lack the salt, so they cannot test guesses at a password against it.
 func Files(m Model, s Server, salt []byte) (*corev1.Secret, error) {
 	if len(s.Users) == 0 {
 		return nil, errors.New("a proxy with no users would admit root/root")
@@ -45,6 +45,7 @@ func Files(m Model, s Server, salt []byte) (*corev1.Secret, error) {
 		}
 	}
 	mac := hmac.New(sha256.New, salt)
+	mac.Write([]byte(m.Version.Tag))
 	err = json.NewEncoder(mac).Encode(data)
 	return &corev1.Secret{ObjectMeta: m.Names.Meta(m.Names.Files(fmt.Sprintf("%.5x", mac.Sum(nil)))), Data: data}, err
 }

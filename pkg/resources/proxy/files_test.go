@@ -61,3 +61,12 @@ func TestDifferences(t *testing.T) {
 		}
 	}
 }
+
+func TestChangedMappingsAreADifference(t *testing.T) {
+	s := Server{Privilege: databasePermitted, PrivilegeProps: Props{mappingsProp: "a@%=new"}}
+	for mappings, want := range map[string]int{"a@%=new": 0, "a@%=old": 1} {
+		if got := s.Differences(InForce{Privilege: databasePermitted, Mappings: mappings}); len(got) != want {
+			t.Errorf("%s gave %q", mappings, got)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package proxy
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -28,6 +29,8 @@ type Login struct {
 	Protocol           Protocol
 	// Proven names the Secret of files that has been seen in effect as a whole.
 	Proven string
+	// OldRegistry is the registry's namespace that version 5.3 has last used, if any.
+	OldRegistry string
 	// Salt goes into the names of those Secrets.
 	Salt []byte
 }
@@ -36,11 +39,12 @@ type Login struct {
 func ReadLogin(secret *corev1.Secret) Login {
 	secret = cmp.Or(secret, &corev1.Secret{})
 	return Login{
-		Username: cmp.Or(string(secret.Data[usernameKey]), defaultUsername),
-		Password: string(secret.Data[PasswordKey]),
-		Protocol: Protocol(secret.Data[protocolKey]),
-		Proven:   secret.Annotations[naming.ConfigAnnotation],
-		Salt:     secret.Data[saltKey],
+		Username:    cmp.Or(string(secret.Data[usernameKey]), defaultUsername),
+		Password:    string(secret.Data[PasswordKey]),
+		Protocol:    Protocol(secret.Data[protocolKey]),
+		Proven:      secret.Annotations[naming.ConfigAnnotation],
+		OldRegistry: secret.Annotations[naming.OldRegistryAnnotation],
+		Salt:        secret.Data[saltKey],
 	}
 }
 
@@ -64,6 +68,19 @@ func (l Login) With(s Server) Login {
 	return l
 }
 
+// UseRegistry notes the registry that a version is about to use. From 5.4 on the proxy looks for its users
+// under other keys, and if it finds the metadata of 5.3 but no users, it admits root/root.
+func (l *Login) UseRegistry(version Version, s Server) error {
+	registry := s.RepositoryProps["namespace"] // The servers' addresses may change while the data stays.
+	switch {
+	case version.before("5.4.0"):
+		l.OldRegistry = registry
+	case registry != "" && registry == l.OldRegistry:
+		return fmt.Errorf("the registry's namespace %q is laid out for 5.3, where version %s would find no users and admit root/root; give it a new one", registry, version.Tag)
+	}
+	return nil
+}
+
 // LoginSecret returns the Secret that applications connect with.
 func LoginSecret(m Model, login Login) *corev1.Secret {
 	secret := &corev1.Secret{ObjectMeta: m.Names.Meta(m.Names.Login()), Data: map[string][]byte{
@@ -74,8 +91,7 @@ func LoginSecret(m Model, login Login) *corev1.Secret {
 		"port":      []byte(m.sqlServicePort()),
 		saltKey:     login.Salt,
 	}}
-	if login.Proven != "" {
-		secret.Annotations = map[string]string{naming.ConfigAnnotation: login.Proven}
-	}
+	secret.Annotations = map[string]string{naming.ConfigAnnotation: login.Proven, naming.OldRegistryAnnotation: login.OldRegistry}
+	maps.DeleteFunc(secret.Annotations, func(_, value string) bool { return value == "" })
 	return secret
 }

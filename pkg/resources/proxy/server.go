@@ -187,3 +187,9 @@ func (s *Server) setMode(errs *field.ErrorList, path *field.Path, mode v1alpha1.
 func (s Server) Remote() []User {
 	return slices.DeleteFunc(slices.Clone(s.Users), func(u User) bool { return u.Host != AnyHost })
 }
+
+// Reveals reports whether text holds one of the passwords.
+func (s Server) Reveals(text string) bool {
+	digest := s.RepositoryProps[digestProp]
+	return digest != "" && strings.Contains(text, digest) || slices.ContainsFunc(s.Users, func(u User) bool { return strings.Contains(text, u.Password) })
+}

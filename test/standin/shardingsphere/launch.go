@@ -58,7 +58,7 @@ type java struct {
 
 // javaOption matches the options of Java 17 and 21 that the stand-in has been taught and may ignore.
 var javaOption = regexp.MustCompile(`^-(server|D.+|X(mx|ms|mn|ss)\d+[kKmMgG]?|Xshare:(auto|off)|XX:(` +
-	`(Initial|Min|Max)RAMPercentage=\d+(\.\d+)?|(MaxDirectMemorySize|MaxMetaspaceSize|ReservedCodeCacheSize)=\d+[kKmMgG]?|` +
+	`(Initial|Min|Max)RAMPercentage=\d+(\.\d+)?|(MaxRAM|MaxDirectMemorySize|MaxMetaspaceSize|ReservedCodeCacheSize)=\d+[kKmMgG]?|` +
 	`(ActiveProcessorCount|TieredStopAtLevel|AutoBoxCacheMax)=\d+|` +
 	`[+-](Use(Serial|Parallel|G1)GC|UsePerfData|UseContainerSupport|ExitOnOutOfMemoryError|DisableExplicitGC)))$`)
 
