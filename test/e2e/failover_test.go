@@ -22,10 +22,10 @@ func TestFailover(t *testing.T) {
 		name, cause string
 		fault       func(*testing.T, *h.Namespace)
 	}{
-		{"the server crashes", "the primary's server crashed", shell(killServer)},
+		{"the server crashes", "the primary's server crashed", signalUntilFailover("KILL")},
 		{"the agent dies", "the primary fell silent", killAgentUntilFailover},
 		{"the server freezes", "the primary fell silent", shell("kill -STOP -1")},
-		{"the server takes no connection", "the primary's server crashed", shell("kill -STOP $(head -1 $PGDATA/postmaster.pid)")},
+		{"the server takes no connection", "the primary's server crashed", signalUntilFailover("STOP")},
 		{"the data vanishes", "the primary's", shell("mv $PGDATA /var/lib/dbwright/staging")},
 		{"the pod is deleted", "the primary's pod was deleted", func(_ *testing.T, ns *h.Namespace) { ns.Kubectl("delete", "pod/demo-0") }},
 		{"the claim is deleted", "the primary's pod was deleted", func(_ *testing.T, ns *h.Namespace) { ns.Kubectl("delete", "pvc/data-demo-0", "pod/demo-0") }},

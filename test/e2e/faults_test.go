@@ -5,6 +5,7 @@ package e2e
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -71,6 +72,26 @@ func killAgentUntilFailover(t *testing.T, ns *h.Namespace) {
 	_, _ = ns.Exec("demo-0", killAgent) // It may end with the container.
 	ns.AwaitField("og/demo", "{.status.replication.epoch}", "2")
 	h.Check(t, os.Rename(program+".away", program))
+}
+
+// signalUntilFailover signals the server of demo-0, and each that follows it in the first epoch. One that is
+// back before the controller has acted would keep its role.
+func signalUntilFailover(signal string) func(*testing.T, *h.Namespace) {
+	return func(t *testing.T, ns *h.Namespace) {
+		t.Helper()
+		var struck string
+		h.Eventually(t, func() error {
+			if ns.Epoch() > 1 {
+				return nil
+			}
+			pid, err := ns.Exec("demo-0", "head -1 $PGDATA/postmaster.pid")
+			if err == nil && pid != struck {
+				struck = pid
+				_, err = ns.Exec("demo-0", "kill -"+signal+" "+pid)
+			}
+			return errors.Join(errors.New("no election has begun"), err)
+		})
+	}
 }
 
 func podFolder(node, uid string) string {

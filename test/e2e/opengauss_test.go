@@ -62,16 +62,16 @@ func TestOpenGaussNamesWhatItRefuses(t *testing.T) {
 
 func TestOpenGaussFailover(t *testing.T) {
 	t.Parallel()
-	for name, fault := range map[string]func(*h.Namespace){
-		"the server crashes":   func(ns *h.Namespace) { ns.Shell("demo-0", killServer) },
-		"the claim is deleted": func(ns *h.Namespace) { ns.Kubectl("delete", "pvc/data-demo-0", "pod/demo-0") },
+	for name, fault := range map[string]func(*testing.T, *h.Namespace){
+		"the server crashes":   signalUntilFailover("KILL"),
+		"the claim is deleted": func(_ *testing.T, ns *h.Namespace) { ns.Kubectl("delete", "pvc/data-demo-0", "pod/demo-0") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			ns := parallel(t)
 			ns.Start(h.OpenGauss())
 			ns.AwaitWhole()
 			writers := ns.Load(1)
-			fault(ns)
+			fault(t, ns)
 			primary := ns.AwaitWholeAfter(1).Primary
 			awaitGsql(t, ns, primary, "SELECT term FROM pg_last_xlog_replay_location()", fmt.Sprint(ns.Epoch()))
 			expectNoLoss(t, ns, writers)

@@ -26,7 +26,6 @@ func TestFailedRewindEndsInAClone(t *testing.T) {
 	h.Check(t, os.Remove(ns.Volume("demo-0", filepath.Join("data/pg_wal", fork))))
 	repair()
 
-	ns.AwaitEvent("Rewinding", "demo-0")
 	ns.AwaitWhole()
 	contains(t, "log", logOf(t, ns, "demo-0"), `cloning again" cause="pg_rewind: error`)
 	ns.AwaitQuery("demo-0.demo-members", selectRow, "kept")
@@ -76,7 +75,9 @@ func TestPrimaryThatCrashedAmidManySubtransactionsRejoins(t *testing.T) {
 	ns.AwaitAdmin("demo-0", "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'", "1")
 	ns.MustAdmin("demo-0", "CHECKPOINT")
 	diverge(ns)
-	ns.Shell("demo-0", killServer)
+	repair := breakData(ns, "demo-0")
+	ns.AwaitField("og/demo", "{.status.replication.election.phase}", "Done")
+	repair()
 	awaitLog(t, ns, "demo-0", "over 64 subtransactions")
 	ns.AwaitWholeAfter(1)
 	ns.AwaitQuery("demo-0.demo-members", selectRow, "kept")

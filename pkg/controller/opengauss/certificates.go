@@ -73,17 +73,17 @@ func (p *pass) useServerCertificate(ctx context.Context, name string, want *reso
 		return err
 	}
 	if secret == nil {
-		return status.Problemf(reasonSecretMissing, "spec.tls.secretName: Secret %s does not exist", name)
+		return status.Problemf(status.ReasonSecretMissing, "spec.tls.secretName: Secret %s does not exist", name)
 	}
 	for _, key := range []string{corev1.TLSCertKey, corev1.TLSPrivateKeyKey, api.AuthorityFile} {
 		if len(secret.Data[key]) == 0 {
-			return status.Problemf(reasonSecretInvalid, "Secret %s: %s is missing", name, key)
+			return status.Problemf(status.ReasonSecretInvalid, "Secret %s: %s is missing", name, key)
 		}
 	}
 	pair, trust := resources.PairIn(secret.Data), secret.Data[api.AuthorityFile]
 	leaf, err := pki.Verify(pair, trust, now)
 	if err != nil {
-		problem := status.Problemf(reasonSecretInvalid, "Secret %s: standbys could not verify tls.crt with the root in ca.crt: %v", name, err)
+		problem := status.Problemf(status.ReasonSecretInvalid, "Secret %s: standbys could not verify tls.crt with the root in ca.crt: %v", name, err)
 		problem.Again = status.Recheck // It may not be valid yet.
 		return problem
 	}

@@ -180,13 +180,8 @@ func hostedBy(members cache.SharedIndexInformer) func(node string) []cache.Objec
 	}
 }
 
-// labelled goes by label and not by owner, since pods, claims and kept Secrets do not name the resource
-// as theirs.
 func labelled[T kube.Object](obj T) []cache.ObjectName {
-	if name := obj.GetLabels()[naming.OpenGaussLabel]; name != "" {
-		return []cache.ObjectName{cache.NewObjectName(obj.GetNamespace(), name)}
-	}
-	return nil
+	return queue.Labelled[T](naming.OpenGaussLabel)(obj)
 }
 
 // ownersOfSet gives the keys that a StatefulSet may belong to. That of the members has its resource's name.

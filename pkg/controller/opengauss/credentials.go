@@ -23,9 +23,6 @@ import (
 )
 
 const (
-	reasonSecretMissing = "SecretMissing"
-	reasonSecretInvalid = "SecretInvalid"
-
 	maxNameBytes     = 63
 	maxPasswordBytes = 1024
 )
@@ -82,10 +79,10 @@ func (p *pass) givenCredentials(ctx context.Context) (*corev1.Secret, error) {
 	case err != nil:
 		return nil, err
 	case secret == nil && named != "":
-		return nil, status.Problemf(reasonSecretMissing, "spec.credentials.secretName: Secret %s does not exist", named)
+		return nil, status.Problemf(status.ReasonSecretMissing, "spec.credentials.secretName: Secret %s does not exist", named)
 	case secret == nil && p.userCredentials:
 		// It may be in the middle of being replaced, and a new password would lock every client out.
-		return nil, status.Problemf(reasonSecretMissing, "Secret %s, which was not generated, is gone; create it again", name)
+		return nil, status.Problemf(status.ReasonSecretMissing, "Secret %s, which was not generated, is gone; create it again", name)
 	case secret == nil, name == published && p.keeper.Owns(secret):
 		return nil, nil
 	}
@@ -97,7 +94,7 @@ func (p *pass) givenCredentials(ctx context.Context) (*corev1.Secret, error) {
 func (p *pass) accountFrom(secret *corev1.Secret, binding bool) (api.Account, error) {
 	var errs []error
 	invalid := func(key, format string, args ...any) {
-		errs = append(errs, status.Problemf(reasonSecretInvalid, "Secret %s: %s %s", secret.Name, key, fmt.Sprintf(format, args...)))
+		errs = append(errs, status.Problemf(status.ReasonSecretInvalid, "Secret %s: %s %s", secret.Name, key, fmt.Sprintf(format, args...)))
 	}
 	name := func(key, settled string, reserved *regexp.Regexp) string {
 		written := strings.TrimSpace(string(secret.Data[key]))

@@ -24,6 +24,8 @@ type fakeMembers struct {
 	initialised      int
 	password         string
 	reassurances     int
+	// rewinding names a member that reports that phase.
+	rewinding string
 }
 
 type fakeMember struct {
@@ -69,6 +71,8 @@ func (m *fakeMember) report() api.Report {
 		r.Fault = api.FaultStopped
 	case order.Role == api.Primary && m.down[m.name]:
 		r.Fault = api.FaultCrashed
+	case m.rewinding == m.name:
+		r.Phase = api.PhaseRewinding
 	case m.acts(order.Role, order.Epoch):
 		r.Phase, r.Ready, r.Silent = api.PhaseRunning, true, order.Role == api.Standby
 	}

@@ -72,7 +72,7 @@ func (p *pass) mycatLogin(ctx context.Context, database string) (*corev1.Secret,
 	}
 	login, err := mycat.NewLogin(keptOrRandom(live, mycat.PasswordKey), database)
 	if err != nil {
-		return nil, login, status.Problemf(reasonSecretInvalid, "Secret %s: %s %v", name, mycat.PasswordKey, err)
+		return nil, login, status.Problemf(status.ReasonSecretInvalid, "Secret %s: %s %v", name, mycat.PasswordKey, err)
 	}
 	return live, login, nil
 }
@@ -111,7 +111,7 @@ func (p *pass) backend(ctx context.Context, cluster string) (mycat.Backend, erro
 		return mycat.Backend{}, err
 	}
 	if err := mycat.CheckAccount(account); err != nil {
-		return mycat.Backend{}, status.Problemf(reasonSecretInvalid, "Secret %s: %v", names.Credentials(), err)
+		return mycat.Backend{}, status.Problemf(status.ReasonSecretInvalid, "Secret %s: %v", names.Credentials(), err)
 	}
 	return mycat.Backend{Names: names, Account: account}, nil
 }
