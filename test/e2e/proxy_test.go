@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -48,20 +49,21 @@ func awaitSettled(ns *h.Namespace, object string) {
 // expectAlwaysAvailable runs an update, and looks at every state that the Deployment passed through.
 func expectAlwaysAvailable(t *testing.T, ns *h.Namespace, name string, update func()) {
 	t.Helper()
-	deployments := ns.Kube.AppsV1().Deployments(ns.Name)
-	before, err := deployments.Get(t.Context(), name, metav1.GetOptions{})
-	h.Check(t, err)
-	watch, err := deployments.Watch(t.Context(), metav1.ListOptions{FieldSelector: "metadata.name=" + name, ResourceVersion: before.ResourceVersion})
+	ns.AwaitField("deployment/"+name, "{.status.conditions[?(@.type=='Available')].status}", "True")
+	// A watch from no version begins with the present state.
+	watch, err := ns.Kube.AppsV1().Deployments(ns.Name).Watch(t.Context(), metav1.ListOptions{FieldSelector: "metadata.name=" + name})
 	h.Check(t, err)
 	defer watch.Stop()
 	update()
 	last := ns.Field("deployment/"+name, "{.metadata.resourceVersion}")
 	for event := range watch.ResultChan() {
 		state, ok := event.Object.(*appsv1.Deployment)
-		if !ok || state.Status.ReadyReplicas == 0 {
-			t.Fatalf("no pod was ready: %+v", event.Object)
-		}
-		if state.ResourceVersion == last {
+		switch {
+		case !ok:
+			t.Fatalf("the watch failed: %+v", event.Object)
+		case state.Status.ReadyReplicas == 0:
+			t.Fatalf("no pod was ready: %+v", state.Status)
+		case state.ResourceVersion == last:
 			return
 		}
 	}
@@ -81,8 +83,8 @@ func TestStandaloneProxy(t *testing.T) {
 	contains(t, "the table", strings.Join(strings.Fields(ns.Kubectl("get", "computenodes")), " "), "SERVICEPORTS AGE demo 1/1 Ready "+clusterIP+" 5432 ")
 	ns.Kubectl("wait", "--for=condition=Ready", demoNode)
 
-	// An edit that no pod can start with leaves the old one serving, although the port has moved.
-	ns.Patch(demoNode, "spec: {serviceType: NodePort, image: proxy:absent, portBindings: [{name: sql, containerPort: 3308, servicePort: 5432}]}")
+	// An edit that no pod can start with leaves the old one serving, although its port has another name and number.
+	ns.Patch(demoNode, "spec: {serviceType: NodePort, image: proxy:absent, portBindings: [{name: moved, containerPort: 3308, servicePort: 5432}]}")
 	ns.AwaitConditionOf(demoNode, v1alpha1.ConditionPodsCurrent, "False ImagePullFailed")
 	ns.AwaitLogin(login, "root@%")
 	addresses := "{.spec.clusterIP} {.spec.ports[0].nodePort}"
@@ -92,7 +94,7 @@ func TestStandaloneProxy(t *testing.T) {
 	const password = `a[b'c\d"e: ${HOME} é`
 	ns.Kubectl("create", "secret", "generic", "app", "--from-literal=password="+password)
 	expectAlwaysAvailable(t, ns, "demo", func() {
-		ns.Patch(demoNode, `spec: {image: null, portBindings: [{name: sql, containerPort: 3308, servicePort: 6432}],
+		ns.Patch(demoNode, `spec: {image: null, portBindings: [{name: moved, containerPort: 3308, servicePort: 6432}],
   bootstrap: {serverConfig: {authority: {users: [{user: app, passwordSecretRef: {name: app}}]}}}}`)
 		awaitSettled(ns, demoNode)
 	})
@@ -181,7 +183,7 @@ spec:
 	equal(t, "the jars", ns.Kubectl("exec", "deployment/demo", "--", "ls", "/dbwright/lib"), "mysql-connector-j-8.0.31.jar\nvertx-core-4.5.1.jar\nvertx-grpc-4.5.1.jar")
 	equal(t, "the annotation", ns.Field("service/demo", `{.metadata.annotations.prometheus\.io/scrape}`), "true")
 	h.Eventually(t, func() error {
-		response, err := http.Get("http://demo." + ns.Name + ".svc:9090/metrics")
+		response, err := (&http.Client{Timeout: 10 * time.Second}).Get("http://demo." + ns.Name + ".svc:9090/metrics")
 		if err != nil {
 			return err
 		}

@@ -59,10 +59,12 @@ spec:
     metadata: {labels: {%[1]s: demo}}
     spec:
       volumes: [{name: %[3]s, configMap: {name: demo}}]
+      initContainers: [{name: download-mysql-jar, image: "postgres:15", command: ["true"]}]
       containers:
         - name: %[2]s
           image: apache/shardingsphere-proxy:5.3.2
           ports: [%[5]s]
+          env: [{name: PORT, value: "3307"}]
           volumeMounts: [{name: %[3]s, mountPath: /opt/shardingsphere-proxy/conf}]`
 
 func TestUpstreamsProxiesAreAdopted(t *testing.T) {
@@ -125,7 +127,8 @@ spec: {image: proxy:absent, serverVersion: 5.3.2, selector: {matchLabels: {app: 
 			ns.AwaitField("configmap/demo", "{.metadata.name}", "")
 			ns.AwaitLogin(login, "admin@%")
 			equal(t, "the objects and addresses", identity(), before)
-			equal(t, "what is left of upstream's", ns.Field("deployment/demo", "{.metadata.annotations.copied-from-the-resource}{.spec.template.spec.volumes[*].configMap}"), "")
+			equal(t, "what is left of upstream's", ns.Field("deployment/demo", "{.metadata.annotations.copied-from-the-resource}"+
+				"{.spec.template.spec.volumes[*].configMap}{.spec.template.spec.initContainers}{.spec.template.spec.containers[0].env}"), "")
 		})
 	}
 }

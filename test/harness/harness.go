@@ -97,7 +97,7 @@ func NewNamespace(t testing.TB) *Namespace {
 // MoveTo swaps the namespace for one that a sample names, also at the clean-up.
 func (ns *Namespace) MoveTo(name string) {
 	ns.t.Helper()
-	ns.Kubectl("wait", "--for=delete", "namespace/"+name, "--timeout=1m")
+	ns.AwaitField("namespace/"+name, "{.metadata.name}", "")
 	ns.Kubectl("create", "namespace", name)
 	ns.Kubectl("delete", "namespace", ns.Name, "--wait=false")
 	ns.Name = name

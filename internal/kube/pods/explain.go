@@ -76,6 +76,18 @@ func Explain(pod *corev1.Pod) *status.Problem {
 	return nil
 }
 
+// ExplainUnready is Explain for a pod that is not ready. A container that runs again after a failure may
+// well be on its way to the next, so the last one still counts.
+func ExplainUnready(pod *corev1.Pod) *status.Problem {
+	problem := Explain(pod)
+	for _, s := range pod.Status.ContainerStatuses {
+		if problem == nil && !s.Ready {
+			problem = explainContainer(corev1.ContainerStatus{Name: s.Name, State: s.LastTerminationState})
+		}
+	}
+	return problem
+}
+
 func explainContainer(s corev1.ContainerStatus) *status.Problem {
 	waiting, exited := s.State.Waiting, s.State.Terminated
 	if waiting != nil && waiting.Reason == "CrashLoopBackOff" {

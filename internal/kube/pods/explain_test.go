@@ -35,3 +35,16 @@ func TestExplain(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailureCountsUntilTheContainerIsReady(t *testing.T) {
+	pod := &corev1.Pod{Status: corev1.PodStatus{Phase: corev1.PodRunning, ContainerStatuses: []corev1.ContainerStatus{{
+		State:                corev1.ContainerState{Running: &corev1.ContainerStateRunning{}},
+		LastTerminationState: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1}},
+	}}}}
+	if problem := ExplainUnready(pod); problem == nil || problem.Reason != ReasonContainerFailed {
+		t.Errorf("got %v", problem)
+	}
+	if pod.Status.ContainerStatuses[0].Ready = true; ExplainUnready(pod) != nil {
+		t.Error("a ready container was blamed")
+	}
+}

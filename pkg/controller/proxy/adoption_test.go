@@ -58,3 +58,13 @@ func TestAdoption(t *testing.T) {
 		})
 	}
 }
+
+func TestASelectorThatExcludesOurLabelsIsExplained(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.inherit()
+		f.editDeployment("spec: {selector: {matchLabels: {app.kubernetes.io/managed-by: Helm}}}")
+		f.restart()
+		f.elapse()
+		f.expect(v1alpha1.ConditionWorkloadReady, "delete the Deployment to have it made anew")
+	})
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -22,6 +23,9 @@ import (
 const (
 	reasonOutranked  = "RegistryOutranksFile"
 	reasonUnverified = "NotVerified"
+	reasonOpen       = "BuiltInLoginOpen"
+
+	builtInIsOpen = "the built-in login root/root is open"
 
 	// sessionTimeout allows for a proxy's first statement, which is slow. It also ends the wait of a MySQL
 	// client for the greeting of a PostgreSQL frontend.
@@ -112,31 +116,29 @@ func (a *auditor) audit(ctx context.Context, q inquiry) (v verdict) {
 		return err
 	}
 	for i, user := range q.server.Remote() {
-		if err := try(q.server.Protocol, user.Name, user.Password); errors.Is(err, distsql.ErrDenied) {
+		err := try(q.server.Protocol, user.Name, user.Password)
+		if errors.Is(err, distsql.ErrDenied) {
 			differences = append(differences, fmt.Sprintf("user %s is refused with its password", user))
 		} else if failure = err; err != nil {
 			break
-		} else if i == 0 {
-			v.loginWorks = true
 		}
+		v.loginWorks = v.loginWorks || i == 0 && err == nil
 	}
-	switch {
-	case running != nil:
-	case failure != nil:
-		if q.kept.Protocol != q.server.Protocol && try(q.kept.Protocol, q.kept.Username, q.kept.Password) == nil {
-			differences, failure = []string{fmt.Sprintf("the protocol is %s and not %s", q.kept.Protocol, q.server.Protocol)}, nil
+	if running == nil {
+		if found, ok := otherWayIn(q, failure == nil, try); ok {
+			differences, failure = append(differences, found...), nil
 		}
-	case try(q.server.Protocol, q.kept.Username, q.kept.Password) == nil:
-	case try(q.server.Protocol, "root", "root") == nil: // A proxy falls back on it if its registry has no users.
-		differences = append(differences, "the built-in login root/root is open")
 	}
 	if running != nil {
-		differences = append(differences, q.server.Differences(*running)...)
+		differences, v.loginWorks = append(differences, q.server.Differences(*running)...), v.loginWorks && q.server.Speaks(*running)
 	}
 
 	switch {
 	case len(differences) > 0:
 		v.problem = status.Problemf(reasonOutranked, "the pods go by the registry's config, in which %s; change it there, or use a new namespace", strings.Join(differences, ", and "))
+		if slices.Contains(differences, builtInIsOpen) {
+			v.problem.Reason = reasonOpen
+		}
 	case failure != nil:
 		if op, ok := errors.AsType[*net.OpError](failure); ok {
 			failure = op.Err // The rest holds a port that differs with each attempt.
@@ -146,6 +148,28 @@ func (a *auditor) audit(ctx context.Context, q inquiry) (v verdict) {
 		v.problem = status.Problemf(reasonUnverified, "the controller can log in only as a user whose host is %s", resources.AnyHost)
 	}
 	return v
+}
+
+// otherWayIn tries the kept login, and then what a proxy falls back on if its registry holds no config. If the
+// pod did not understand the config's protocol, only another is worth trying. It returns what that proves.
+func otherWayIn(q inquiry, understood bool, try func(_ resources.Protocol, user, password string) error) (differences []string, ok bool) {
+	builtIn := resources.Login{Protocol: resources.MySQL, Username: "root", Password: "root"}
+	for i, login := range []resources.Login{q.kept, builtIn} {
+		if understood {
+			login.Protocol = q.server.Protocol
+		}
+		if !understood && login.Protocol == q.server.Protocol || try(login.Protocol, login.Username, login.Password) != nil {
+			continue
+		}
+		if !understood {
+			differences = append(differences, fmt.Sprintf("clients must speak %s and not %s", login.Protocol, q.server.Protocol))
+		}
+		if i > 0 {
+			differences = append(differences, builtInIsOpen)
+		}
+		return differences, true
+	}
+	return nil, false
 }
 
 func inspect(ctx context.Context, dial distsql.DialFunc, login distsql.Login) (resources.InForce, error) {

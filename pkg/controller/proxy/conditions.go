@@ -37,7 +37,7 @@ func meets(condition corev1.PodConditionType) func(*corev1.Pod) bool {
 
 func (p *pass) podConditions() (conditions []metav1.Condition) {
 	for _, state := range podStates {
-		if p.count(state.holds) > 0 {
+		if slices.ContainsFunc(slices.Concat(p.members, p.ended), state.holds) {
 			conditions = append(conditions, metav1.Condition{Type: state.condition, Status: metav1.ConditionTrue, Reason: "Pod" + state.condition})
 		} else if slices.ContainsFunc(p.was.Conditions, ofType(state.condition)) {
 			conditions = append(conditions, metav1.Condition{Type: state.condition, Status: metav1.ConditionFalse, Reason: "NoSuchPod"})

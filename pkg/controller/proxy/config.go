@@ -22,6 +22,8 @@ type config struct {
 
 	login  resources.Login
 	stored *corev1.Secret
+	// generated means that the login is the input, since the spec names no user.
+	generated bool
 }
 
 // readServer parses the config that lies at path, with the values of the Secrets that it refers to.
@@ -88,7 +90,7 @@ func (c *config) completeLogin(secret string) error {
 		c.login.Salt = []byte(rand.Text())
 	}
 	fresh := c.login.Password == ""
-	if len(c.server.Users) == 0 {
+	if c.generated = len(c.server.Users) == 0; c.generated {
 		c.login.Password = cmp.Or(c.login.Password, rand.Text())
 		user, err := c.login.User()
 		if err != nil {

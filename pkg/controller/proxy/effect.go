@@ -15,14 +15,18 @@ import (
 	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
 )
 
-// reviewConfig says how much of the config the pods go by. They serve whatever the answer.
+// reviewConfig says how much of the config the pods go by. Only one that lets anybody in is not Ready for it.
 func (p *pass) reviewConfig(ctx context.Context) {
 	if p.config == nil {
 		p.report.Advise(v1alpha1.ConditionConfigInEffect, status.Problemf(status.ReasonWaiting, "there is no config to compare with"))
 		return
 	}
 	effect := p.effectOfConfig(ctx)
-	p.report.Advise(v1alpha1.ConditionConfigInEffect, errors.Join(effect, p.storeLogin(ctx, p.config)))
+	record := p.report.Advise
+	if problem, ok := errors.AsType[*status.Problem](effect); ok && problem.Reason == reasonOpen {
+		record = p.report.Add
+	}
+	record(v1alpha1.ConditionConfigInEffect, errors.Join(effect, p.storeLogin(ctx, p.config)))
 
 	var caveats error
 	if list := resources.Caveats(p.model, p.config.server); len(list) > 0 {
@@ -51,7 +55,7 @@ func (p *pass) effectOfConfig(ctx context.Context) error {
 
 	v, known := p.auditor.ask(ctx, p.key, inquiry{files: c.files, pod: p.members[witness], port: p.model.SQLPort, server: c.server, kept: c.login})
 	if !known {
-		if last := meta.FindStatusCondition(standard(p.was.Conditions), v1alpha1.ConditionConfigInEffect); last != nil && (last.Reason == reasonOutranked || last.Reason == reasonUnverified) {
+		if last := meta.FindStatusCondition(standard(p.was.Conditions), v1alpha1.ConditionConfigInEffect); last != nil && slices.Contains([]string{reasonOutranked, reasonUnverified, reasonOpen}, last.Reason) {
 			return status.Problemf(last.Reason, "%s", last.Message) // A new controller's first look must not make it flicker.
 		}
 		return status.Problemf(status.ReasonWaiting, "a pod is being asked for its config")

@@ -15,7 +15,7 @@ func TestTheRegistryOutranksTheFile(t *testing.T) {
 		{"authority: {users: [" + admin + ", {user: app, password: third}]}", "user app@% does not exist", "first"},
 		{"props: {sql-show: false}", `sql-show is "true" and not "false"`, "first"},
 		{"props: {sql-show: null}, authority: {privilege: {type: ALL_PERMITTED}}", `sql-show is "true" and not "false"`, "first"},
-		{"props: {proxy-frontend-database-protocol-type: PostgreSQL}", "the protocol is MySQL and not PostgreSQL", "first"},
+		{"props: {proxy-frontend-database-protocol-type: PostgreSQL}", "clients must speak MySQL and not PostgreSQL", "first"},
 	} {
 		scenario(t, func(f *fixture) {
 			f.createNode(withConfig(inCluster + ", props: {sql-show: true}, authority: {users: [" + admin + "]}"))
@@ -55,12 +55,15 @@ func TestAConfigThatCannotBeVerified(t *testing.T) {
 }
 
 func TestTheBuiltInLoginIsReported(t *testing.T) {
-	scenario(t, func(f *fixture) {
-		f.registry.held = &resources.Server{Protocol: resources.MySQL, Users: []resources.User{{Name: "root", Host: resources.AnyHost, Password: "root"}}}
-		f.createNode(withConfig(inCluster))
-		f.settle()
-		f.expect(v1alpha1.ConditionConfigInEffect, "the built-in login root/root is open")
-	})
+	for _, protocol := range []string{"MySQL", "PostgreSQL"} {
+		scenario(t, func(f *fixture) {
+			f.registry.held = &resources.Server{Protocol: resources.MySQL, Users: []resources.User{{Name: "root", Host: resources.AnyHost, Password: "root"}}}
+			f.createNode(withConfig(inCluster + ", props: {proxy-frontend-database-protocol-type: " + protocol + "}"))
+			f.settle()
+			f.expect(v1alpha1.ConditionReady, "False BuiltInLoginOpen")
+			f.expectQuiet()
+		})
+	}
 }
 
 func TestAnUpgradeThatWouldOpenRootIsRefused(t *testing.T) {
@@ -76,5 +79,31 @@ func TestAnUpgradeThatWouldOpenRootIsRefused(t *testing.T) {
 		f.editNode(withConfig("mode: {repository: {props: {namespace: new}}}"))
 		f.settle()
 		f.expect(v1alpha1.ConditionConfigInEffect, "True")
+	})
+}
+
+func TestALoginDoesNotProveTheProtocol(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.createNode(withConfig(inCluster + ", props: {proxy-frontend-database-protocol-type: PostgreSQL}"))
+		f.settle()
+		f.editNode(withConfig("props: {proxy-frontend-database-protocol-type: openGauss}"))
+		f.settle()
+		f.expect(v1alpha1.ConditionConfigInEffect, `is "PostgreSQL" and not "openGauss"`)
+		f.equal("the published protocol", f.login().Protocol, resources.PostgreSQL)
+	})
+}
+
+func TestAGeneratedPasswordOutlivesItsEditWhileTheRegistryHasIt(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.createNode(withConfig(inCluster))
+		f.settle()
+		old := f.files()
+		f.putSecret("demo-proxy-login", "mine")
+		f.settle()
+		f.expect(v1alpha1.ConditionConfigInEffect, "False RegistryOutranksFile")
+		f.secret(old)
+		f.registry.empty()
+		f.settle()
+		f.equal("the Secrets", f.names("secrets"), []string{f.files(), "demo-proxy-login"})
 	})
 }

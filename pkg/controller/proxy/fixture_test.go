@@ -103,8 +103,8 @@ func parse[T any](text string) *T {
 	return &object
 }
 
-func (f *fixture) createNode(text string) *v1alpha1.ComputeNode {
-	return must(f.User.Dbwright.ShardingSphereV1alpha1().ComputeNodes(namespace).Create(f.t.Context(), parse[v1alpha1.ComputeNode](text), metav1.CreateOptions{}))
+func (f *fixture) createNode(text string) {
+	must(f.User.Dbwright.ShardingSphereV1alpha1().ComputeNodes(namespace).Create(f.t.Context(), parse[v1alpha1.ComputeNode](text), metav1.CreateOptions{}))
 }
 
 func (f *fixture) createProxy(text string) *v1alpha1.ShardingSphereProxy {
@@ -214,7 +214,7 @@ func (r *fakeRegistry) inspect(_ context.Context, q inquiry, login distsql.Login
 	if r.logins++; r.held == nil {
 		r.held = &q.server
 	}
-	if string(login.Protocol) != string(r.held.Protocol) {
+	if (login.Protocol == distsql.MySQL) != (r.held.Protocol == resources.MySQL) {
 		return running, errors.New("garbled")
 	}
 	if !slices.Contains(r.held.Users, resources.User{Name: login.User, Host: resources.AnyHost, Password: login.Password}) {

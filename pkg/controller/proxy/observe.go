@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -12,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/status"
 	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
 )
 
@@ -24,12 +24,15 @@ func (p *pass) observe(ctx context.Context) (err error) {
 	if p.deployment, err = p.deployments.Owned(ctx, p.owner, p.key.Name); p.deployment == nil {
 		return err
 	}
-	p.model.KeepSelector(p.deployment.Spec.Selector)
-	p.members = slices.DeleteFunc(p.pods.Labelled(p.model.Names.Label, p.key), p.stranger)
+	if err := p.model.KeepSelector(p.deployment.Spec.Selector); err != nil {
+		return status.Problemf(status.ReasonInvalidSpec, "%v", err)
+	}
+	p.sortPods(p.pods.Labelled(p.model.Names.Label, p.key))
 
 	// The upstream operator's ReplicaSet makes pods without our labels for as long as it has any.
-	state := p.deployment.Status
-	unseen := int(state.Replicas) > len(p.members) && (state.UpdatedReplicas < state.Replicas || resources.FilesOf(p.deployment.Spec.Template.Spec) == "")
+	d := p.deployment
+	unseen := int(d.Status.Replicas) > len(p.members) &&
+		(d.Status.UpdatedReplicas < d.Status.Replicas || d.Status.ObservedGeneration < d.Generation || resources.FilesOf(d.Spec.Template.Spec) == "")
 	if unseen || apply.Inherited(p.deployment) {
 		if err := p.adoptPods(ctx); err != nil {
 			return err
@@ -41,10 +44,18 @@ func (p *pass) observe(ctx context.Context) (err error) {
 	return nil
 }
 
-// stranger reports whether a pod is not the Deployment's, or is on its way out.
-func (p *pass) stranger(pod *corev1.Pod) bool {
-	set := metav1.GetControllerOfNoCopy(pod)
-	return pod.DeletionTimestamp != nil || set == nil || set.Name != p.key.Name+"-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]
+// sortPods keeps those that are the Deployment's, and not on their way out.
+func (p *pass) sortPods(found []*corev1.Pod) {
+	p.members, p.ended = nil, nil
+	for _, pod := range found {
+		switch set := metav1.GetControllerOfNoCopy(pod); {
+		case pod.DeletionTimestamp != nil, set == nil, set.Name != p.key.Name+"-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]:
+		case pod.Status.Phase == corev1.PodFailed, pod.Status.Phase == corev1.PodSucceeded:
+			p.ended = append(p.ended, pod)
+		default:
+			p.members = append(p.members, pod)
+		}
+	}
 }
 
 func (p *pass) adoptPods(ctx context.Context) error {
@@ -56,17 +67,14 @@ func (p *pass) adoptPods(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("listing pods: %w", err)
 	}
-	p.members = nil
+	found := make([]*corev1.Pod, len(list.Items))
 	for i := range list.Items {
-		pod := &list.Items[i]
-		if p.stranger(pod) {
-			continue
-		}
-		p.members = append(p.members, pod)
-		if marked := labels.Merge(pod.Labels, p.model.Names.Labels()); selector.Matches(marked) {
-			_, errEdit := p.pods.Edit(ctx, pod, func(pod *corev1.Pod) { pod.Labels = marked })
-			err = errors.Join(err, errEdit)
-		}
+		found[i] = &list.Items[i]
+	}
+	p.sortPods(found)
+	for _, pod := range p.members {
+		_, errEdit := p.pods.Edit(ctx, pod, func(pod *corev1.Pod) { pod.Labels = labels.Merge(pod.Labels, p.model.Names.Labels()) })
+		err = errors.Join(err, errEdit)
 	}
 	return err
 }

@@ -38,6 +38,11 @@ func (p *pass) summarize() summary {
 
 	s.ObservedGeneration = p.resource.GetGeneration()
 	s.Conditions = extended(p.was.Conditions, append(p.report.Conditions(standard(p.was.Conditions), s.ObservedGeneration), p.podConditions()...), s.ObservedGeneration)
+	for _, last := range p.was.Conditions { // What a part last said stands, with its generation, until it runs again.
+		if !p.thorough && !slices.ContainsFunc(s.Conditions, ofType(last.Type)) {
+			s.Conditions = append(s.Conditions, last)
+		}
+	}
 	return s
 }
 
@@ -59,7 +64,7 @@ func (p *pass) podTrouble(ready int32) error {
 	// The newest comes first, since an old pod's fault may be the very one that an edit has cured.
 	slices.SortStableFunc(unready, func(a, b *corev1.Pod) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
 	for _, pod := range unready {
-		if why := pods.Explain(pod); why != nil && why.Reason != pods.ReasonPending {
+		if why := pods.ExplainUnready(pod); why != nil && why.Reason != pods.ReasonPending {
 			if why.Reason == pods.ReasonContainerFailed && p.config != nil && p.config.server.Reveals(why.Message) {
 				why.Message = "a container has failed, and its log says why" // The proxy's errors may quote its files.
 			}

@@ -35,6 +35,7 @@ func (c *Controller[T]) sync(ctx context.Context, key cache.ObjectName) (time.Du
 	case obstacle != nil:
 		p.report.Add(v1alpha1.ConditionWorkloadReady, obstacle)
 	default:
+		p.thorough = true
 		p.report.Add(v1alpha1.ConditionConfigReady, p.syncConfig(ctx, func() (resources.Server, error) { return c.server(ctx, resource) }))
 		p.report.Add(v1alpha1.ConditionWorkloadReady, p.syncWorkload(ctx))
 		p.report.Add(v1alpha1.ConditionServiceReady, p.syncService(ctx))
@@ -56,9 +57,11 @@ type pass struct {
 
 	deployment *appsv1.Deployment
 	service    *corev1.Service
-	// members are the Deployment's pods, but for those that are being deleted.
-	members []*corev1.Pod
+	// members are the Deployment's pods. Those that have ended, such as by an eviction, may stay for ever.
+	members, ended []*corev1.Pod
 
+	// thorough means that every part has run.
+	thorough bool
 	// config is nil unless its files are stored.
 	config *config
 	// applied means that the Deployment is as the spec says.

@@ -159,6 +159,7 @@ func TestBadEditsLeaveThePodsServing(t *testing.T) {
 			f.settle()
 			f.expect(tc.condition, tc.want)
 			f.expect(v1alpha1.ConditionPodsCurrent, "False")
+			f.expect(v1alpha1.ConditionServiceReady, "True")
 			f.equal("the phase", f.node().Status.Phase, v1alpha1.PhaseReady)
 			f.secret(files)
 			f.expectQuiet()
@@ -218,5 +219,20 @@ func TestForeignObjectsAreLeftAlone(t *testing.T) {
 		f.settle()
 		f.expect(v1alpha1.ConditionReady, "False ErrResourceExists: Service demo")
 		f.expect(v1alpha1.ConditionPodsCurrent, "True")
+	})
+}
+
+func TestAnEvictedPodHoldsNothingBack(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.createNode(withConfig("authority: {users: [{user: a, password: first}]}"))
+		f.settle()
+		evicted := newPod(f.deployment(), "old", "evicted", true)
+		evicted.Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: "Evicted"}
+		must(f.User.Kube.CoreV1().Pods(namespace).Create(t.Context(), evicted, metav1.CreateOptions{}))
+		f.editNode(withConfig("authority: {users: [{user: a, password: second}]}"))
+		f.settle()
+		f.expect(v1alpha1.ConditionPodsCurrent, "True")
+		f.expect(v1alpha1.ConditionFailed, "True")
+		f.equal("the pods and the password", f.node().Status.Ready+" "+f.login().Password, "1/1 second")
 	})
 }

@@ -8,10 +8,10 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/kube/status"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
@@ -77,8 +77,10 @@ func (p *pass) removeOldFiles(ctx context.Context) (err error) {
 	if !p.applied || !p.rolledOut() {
 		return nil
 	}
+	// An edit of a generated login overwrites the password that the registry may still go by.
+	lastCopy := p.config.generated && p.config.server.Repository != "" && p.config.login.Proven == ""
 	for _, secret := range p.secrets.Labelled(p.model.Names.Label, p.key) {
-		if resources.IsFiles(secret) && secret.Name != p.config.files && p.owner.Owns(secret) {
+		if resources.IsFiles(secret) && secret.Name != p.config.files && p.owner.Owns(secret) && !lastCopy {
 			err = errors.Join(err, p.secrets.Delete(ctx, secret))
 		}
 	}
@@ -90,22 +92,9 @@ func (p *pass) syncService(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.service, err = p.services.ApplyOver(ctx, p.owner, live, resources.Service(p.model, func(port string) bool {
-		return p.allPodsDeclare(port) || live != nil && slices.ContainsFunc(live.Spec.Ports, func(s corev1.ServicePort) bool {
-			return s.TargetPort == intstr.FromString(port)
-		})
-	}))
+	ready := slices.DeleteFunc(slices.Clone(p.members), func(pod *corev1.Pod) bool { return !pods.Ready(pod) })
+	p.service, err = p.services.ApplyOver(ctx, p.owner, live, resources.Service(p.model, live, resources.Pods{All: p.members, Ready: ready}))
 	return err
-}
-
-// allPodsDeclare reports whether no pod lacks a port of that name.
-func (p *pass) allPodsDeclare(port string) bool {
-	if p.deployment == nil {
-		return true
-	}
-	return (p.deployment.Generation == 1 || p.rolledOut()) && slices.ContainsFunc(p.deployment.Spec.Template.Spec.Containers, func(c corev1.Container) bool {
-		return slices.ContainsFunc(c.Ports, func(declared corev1.ContainerPort) bool { return declared.Name == port })
-	})
 }
 
 // syncAutoscaler adds a condition only while there is an autoscaler, or one that should be gone. The pods

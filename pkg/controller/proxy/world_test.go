@@ -28,9 +28,11 @@ func (f *fixture) playKubernetes() {
 	}
 	next := appsv1.DeploymentStatus{ObservedGeneration: d.Generation, UpdatedReplicas: *d.Spec.Replicas}
 	for _, pod := range must(pods.List(ctx, metav1.ListOptions{})).Items {
-		if wanted[pod.Name] || broken {
+		switch {
+		case pod.Status.Phase == corev1.PodFailed:
+		case wanted[pod.Name] || broken:
 			next.Replicas++
-		} else {
+		default:
 			must(0, pods.Delete(ctx, pod.Name, metav1.DeleteOptions{}))
 		}
 	}
@@ -44,7 +46,7 @@ func newPod(d *appsv1.Deployment, hash, name string, broken bool) *corev1.Pod {
 	template := d.Spec.Template.DeepCopy()
 	template.Name, template.Labels[appsv1.DefaultDeploymentUniqueLabelKey] = name, hash
 	template.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "ReplicaSet", Name: d.Name + "-" + hash, UID: "set", Controller: new(true)}}
-	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: corev1.PodSpec{Volumes: template.Spec.Volumes}, Status: corev1.PodStatus{
+	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec, Status: corev1.PodStatus{
 		Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionTrue}},
 	}}
 	if broken {

@@ -97,15 +97,15 @@ func node(t *testing.T, manifest string) (Model, Server) {
 
 func render(m Model, s Server) string {
 	files := buildtest.Must(Files(m, s, []byte("salt")))
-	objects := []runtime.Object{Deployment(m, s, files.Name, "dbwright:test"), Service(m, func(string) bool { return true }), Budget(m)}
+	objects := []runtime.Object{Deployment(m, s, files.Name, "dbwright:test"), Service(m, nil, Pods{}), Budget(m)}
 	if m.Autoscaler != nil {
 		objects = append(objects, Autoscaler(m))
 	}
-	text := buildtest.YAML(objects...)
+	parts := []string{buildtest.YAML(objects...)}
 	for _, name := range slices.Sorted(maps.Keys(files.Data)) {
-		text += fmt.Sprintf("--- %s\n%s\n", name, files.Data[name])
+		parts = append(parts, fmt.Sprintf("--- %s\n%s\n", name, files.Data[name]))
 	}
-	return text
+	return strings.Join(parts, "")
 }
 
 func TestComputeNode(t *testing.T) {
@@ -158,20 +158,22 @@ func TestWhatEachSpecGives(t *testing.T) {
 	const etcd = "bootstrap: {serverConfig: {mode: {repository: {type: Etcd, props: {namespace: a, server-lists: b}}}}}"
 	for manifest, wants := range map[string][]string{
 		"spec: {}": {"image: apache/shardingsphere-proxy:5.5.2", "cpu: 200m", "-XX:MaxRAM=2147483648", `- "3307"`, `"MySQL"`, "type: Standalone", "!initContainers"},
-		"spec: {resources: {limits: {cpu: 100m, memory: 1Gi}}}":                                                         {"!cpu: 200m", "!MaxRAM="},
-		"spec: {image: mirror/proxy:1, serverVersion: 5.4.1}":                                                           {"image: mirror/proxy:1"},
-		"spec: {portBindings: [{name: debug, containerPort: 5005}, {name: s, containerPort: 3307}]}":                    {`- "3307"`},
-		"spec: {env: [{name: PORT, value: '4000'}]}":                                                                    {`- "4000"`, "port: 4000"},
-		"spec: {portBindings: [{containerPort: 3307, nodePort: 30001}]}":                                                {"!nodePort", "targetPort: proxy-port"},
-		"spec: {portBindings: [{name: a, containerPort: 1}, {name: b, containerPort: 1, servicePort: 2}]}":              {"!targetPort: b"},
-		"spec: {storageNodeConnector: {type: mysql, version: 5.1.47}}":                                                  {"/mysql/mysql-connector-java/5.1.47/mysql-connector-java-5.1.47.jar", "suffix=.sha1"},
-		"spec: {storageNodeConnector: {type: postgresql, version: 42.7.5}}":                                             {"/org/postgresql/postgresql/42.7.5/postgresql-42.7.5.jar"},
-		"spec: {storageNodeConnector: {type: mysql, version: 5.1.47}, downloads: {skip: true}}":                         {"!initContainers"},
-		"spec: {serverVersion: 5.5.0, " + etcd + "}":                                                                    {"/io/vertx/vertx-grpc/4.5.1/vertx-grpc-4.5.1.jar", "vertx-core-4.5.1.jar"},
-		agent + "spec: {portBindings: [{containerPort: 3307}]}":                                                         {"Prometheus:\n            port: 9090", "name: metrics", "5.5.2-shardingsphere-agent-bin.tar.gz", "suffix=.sha512"},
-		agent + "spec: {serverVersion: 5.3.0, bootstrap: {agentConfig: {plugins: {logging: {file: {props: {a: b}}}}}}}": {"BaseLogging", "agent/shardingsphere-agent.jar", "!Prometheus", "!name: metrics"},
-		"metadata: {annotations: {computenode.shardingsphere.org/logback: '<configuration debug=\"true\"/>'}}":          {"--- logback.xml\n<configuration debug"},
-		"metadata: {labels: {a: b}}, spec: {selector: {matchExpressions: [{key: a, operator: Exists}]}}":                {"  selector:\n    app.kubernetes.io/managed-by: dbwright"},
+		"spec: {resources: {limits: {cpu: 100m, memory: 1Gi}}}":                                                                                                  {"!cpu: 200m", "!MaxRAM="},
+		"spec: {image: mirror/proxy:1, serverVersion: 5.4.1}":                                                                                                    {"image: mirror/proxy:1"},
+		"spec: {portBindings: [{name: debug, containerPort: 5005}, {name: s, containerPort: 3307}]}":                                                             {`- "3307"`},
+		"spec: {env: [{name: PORT, value: '4000'}]}":                                                                                                             {`- "4000"`, "port: 4000"},
+		"spec: {env: [{name: PORT, value: '4000'}], portBindings: [{containerPort: 3307}]}":                                                                      {`- "3307"`},
+		"spec: {portBindings: [{name: a, containerPort: 3307}, {name: b, containerPort: 5432}], bootstrap: {serverConfig: {props: {proxy-default-port: 5432}}}}": {`- "5432"`},
+		"spec: {portBindings: [{containerPort: 3307, nodePort: 30001}]}":                                                                                         {"!nodePort", "targetPort: proxy-port"},
+		"spec: {portBindings: [{name: a, containerPort: 1}, {name: b, containerPort: 1, servicePort: 2}]}":                                                       {"!targetPort: b"},
+		"spec: {storageNodeConnector: {type: mysql, version: 5.1.47}}":                                                                                           {"/mysql/mysql-connector-java/5.1.47/mysql-connector-java-5.1.47.jar", "suffix=.sha1"},
+		"spec: {storageNodeConnector: {type: postgresql, version: 42.7.5}}":                                                                                      {"/org/postgresql/postgresql/42.7.5/postgresql-42.7.5.jar"},
+		"spec: {storageNodeConnector: {type: mysql, version: 5.1.47}, downloads: {skip: true}}":                                                                  {"!initContainers"},
+		"spec: {serverVersion: 5.5.0, " + etcd + "}":                                                                                                             {"/io/vertx/vertx-grpc/4.5.1/vertx-grpc-4.5.1.jar", "vertx-core-4.5.1.jar", "!protocol-type"},
+		agent + "spec: {portBindings: [{containerPort: 3307}]}":                                                                                                  {"Prometheus:\n            port: 9090", "name: metrics", "5.5.2-shardingsphere-agent-bin.tar.gz", "suffix=.sha512"},
+		agent + "spec: {serverVersion: 5.3.0, bootstrap: {agentConfig: {plugins: {logging: {file: {props: {a: b}}}}}}}":                                          {"BaseLogging", "agent/shardingsphere-agent.jar", "!Prometheus", "!name: metrics"},
+		"metadata: {annotations: {computenode.shardingsphere.org/logback: '<configuration debug=\"true\"/>'}}":                                                   {"--- logback.xml\n<configuration debug"},
+		"metadata: {labels: {a: b}}, spec: {selector: {matchExpressions: [{key: a, operator: Exists}]}}":                                                         {"  selector:\n    app.kubernetes.io/managed-by: dbwright"},
 	} {
 		m, s := node(t, "{"+manifest+"}")
 		s.Users = []User{{"root", AnyHost, "secret"}}
@@ -192,7 +194,6 @@ func TestMistakesAreNamed(t *testing.T) {
 		"spec: {portBindings: [{containerPort: 1}, {containerPort: 2}]}":                   "spec.portBindings[0].name: Required",
 		"spec: {portBindings: [{name: a, containerPort: 1}, {name: b, containerPort: 1}]}": "spec.portBindings[1].servicePort: Duplicate",
 		"spec: {portBindings: [{containerPort: '70000'}]}":                                 "spec.portBindings[0].containerPort",
-		"spec: {env: [{name: PORT, value: sql}]}":                                          "spec.env[PORT]",
 		"spec: {selector: {matchExpressions: [{key: a, operator: Exists}]}}":               "does not select the pods",
 		"spec: {selector: {matchLabels: {dbwright.io/role: primary}}}":                     "does not select the pods",
 		"spec: {bootstrap: {logbackConfig: '<configuration><root></configuration>'}}":      "spec.bootstrap.logbackConfig",
@@ -203,7 +204,6 @@ func TestMistakesAreNamed(t *testing.T) {
 		config("authority: {users: [{user: a, password: b}, {user: A@%, password: c}]}"):   "users[1].user: Duplicate",
 		config("authority: {privilege: {type: DATABASE_PERMITTED}}"):                       "user-database-mappings]: Required",
 		config("mode: {type: Cluster}"):                                                    "server-lists]: Required",
-		config("mode: {type: Standalone, repository: {type: ZooKeeper}}"):                  "only Cluster mode uses one",
 		config("mode: {repository: {props: {digest: hunter2, DIGEST: 'hunter2!'}}}"):       "given twice",
 		config("mode: {repository: {props: {maxRetries: many}}}"):                          "maxRetries]: Invalid value: \"many\"",
 		config("props: {sql-show: 'on'}"):                                                  "must be true or false",
@@ -241,11 +241,14 @@ func TestCaveats(t *testing.T) {
 		"replicas: 2":           "in Standalone mode each pod has its own",
 		"serverVersion: 5.3.2, " + config("props: {proxy-backend-executor-suitable: olap}"): "",
 		"serverVersion: 5.4.0, " + config("props: {proxy-backend-executor-suitable: olap}"): "version 5.4.0 ignores the prop proxy-backend-executor-suitable",
-		config("props: {sql_show: true}"):                                                  "version 5.5.2 ignores the prop sql_show",
-		config("authority: {users: [{user: a@192.0.2.1, password: b}]}"):                   "",
-		config("authority: {users: [{user: a@localhost, password: b}]}"):                   "a@localhost can never log in",
-		config("mode: {repository: {type: etcd, props: {namespace: a, server-lists: b}}}"): "on etcd, pipeline jobs and statistics do not work",
-		"env: [{name: PORT, value: '1'}], portBindings: [{containerPort: 2}]":              "no port binding leads to port 1",
+		config("props: {sql_show: true}"):                                "version 5.5.2 ignores the prop sql_show",
+		config("authority: {users: [{user: a@192.0.2.1, password: b}]}"): "",
+		config("authority: {users: [{user: a@localhost, password: b}]}"): "a@localhost can never log in",
+		config("props: {proxy-frontend-database-protocol-type: MySQL}, mode: {repository: {type: etcd, props: {namespace: a, server-lists: b}}}"): "on etcd, pipeline jobs and statistics do not work",
+		"env: [{name: PORT, value: '1'}], portBindings: [{containerPort: 2}]":                                                                     "the variable PORT is ignored",
+		"portBindings: [{containerPort: 2, protocol: UDP}]":                                                                                       "no port binding leads to port 3307",
+		config("mode: {type: Standalone, repository: {type: ZooKeeper}}"):                                                                         "Standalone mode ignores the repository",
+		config("mode: {repository: {props: {namespace: a, server-lists: b}}}"):                                                                    "without the prop proxy-frontend-database-protocol-type",
 	} {
 		if got := strings.Join(Caveats(node(t, "spec: {"+spec+"}")), "; "); !strings.HasPrefix(got, want) || want == "" && got != "" {
 			t.Errorf("%s gave %q, want %q", spec, got, want)

@@ -25,6 +25,12 @@ func Caveats(m Model, s Server) (caveats []string) {
 			add("%s can never log in: a host is %% or, for MySQL clients alone, one IP address", user)
 		}
 	}
+	if s.Repository != "" && s.Props[protocolProp] == "" {
+		add("without the prop %s, the protocol is MySQL or that of the first storage unit", protocolProp)
+	}
+	if s.repositoryIgnored {
+		add("Standalone mode ignores the repository")
+	}
 	switch {
 	case s.Repository == v1alpha1.Etcd:
 		add("on etcd, pipeline jobs and statistics do not work, and the error that the proxy logs about them is harmless")
@@ -36,6 +42,9 @@ func Caveats(m Model, s Server) (caveats []string) {
 	}
 	if m.selectorKept {
 		add("a Deployment's selector cannot change; delete Deployment %s to have it made anew", m.Names.Name)
+	}
+	if wish := m.variable("PORT"); wish != "" && wish != fmt.Sprint(m.SQLPort) {
+		add("the variable PORT is ignored, since no binding leads to %q", wish)
 	}
 	if m.sqlServicePort() == "" {
 		add("no port binding leads to port %d, which the proxy listens on", m.SQLPort)

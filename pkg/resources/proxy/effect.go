@@ -42,11 +42,18 @@ func (s Server) Differences(running InForce) (differences []string) {
 	// The proxy lists only the props that it reads. One that the spec has dropped should be back at its default.
 	for _, name := range slices.Sorted(maps.Keys(running.Props)) {
 		want, got := cmp.Or(s.Props[name], knownProps[name].usual), running.Props[name]
-		if want != "" && name != cdcPortProp && !strings.EqualFold(got, want) { // That port always comes from the file.
+		ignored := name == cdcPortProp || name == defaultPortProp // The ports come from the pod in any case.
+		if want != "" && got != "" && !ignored && !strings.EqualFold(got, want) {
 			add("%s is %q and not %q", name, got, want)
 		}
 	}
 	return differences
+}
+
+// Speaks reports whether a running proxy has the config's protocol, or does not say. A login does not show
+// it, since PostgreSQL's frontend admits openGauss's clients too.
+func (s Server) Speaks(running InForce) bool {
+	return strings.EqualFold(cmp.Or(running.Props[protocolProp], string(s.Protocol)), string(s.Protocol))
 }
 
 func (u User) same(other User) bool { return strings.EqualFold(u.String(), other.String()) }

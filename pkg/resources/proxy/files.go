@@ -90,8 +90,6 @@ func (s Server) file() serverFile {
 	for _, user := range s.Users {
 		file.Authority.Users = append(file.Authority.Users, userSection{quoted(user.String()), quoted(user.Password)})
 	}
-	// Without this the protocol would change with the first storage unit.
-	file.Props[protocolProp] = quoted(s.Protocol).node()
 	// The proxy parses all other values, but casts these.
 	file.Props.unquote(cdcPortProp)
 	file.Mode.Repository.Props.unquote(registryNumbers...)

@@ -24,7 +24,7 @@ func TestAnyTextStaysText(t *testing.T) {
 			Props     map[string]any
 		}
 		data := files.Data[serverYAML]
-		if err := yaml.Unmarshal(data, &got); err != nil || got.Authority.Users[0].Password != password || got.Props[key] != value || len(got.Props) != 2 {
+		if err := yaml.Unmarshal(data, &got); err != nil || got.Authority.Users[0].Password != password || got.Props[key] != value || len(got.Props) != 1 {
 			t.Fatalf("%s gave %+v, %v", data, got, err)
 		}
 	})

@@ -51,8 +51,8 @@ func ReadLogin(secret *corev1.Secret) Login {
 // User returns the login as the only user of a config that names none.
 func (l Login) User() (User, error) {
 	user, err := parseUser(l.Username)
-	if err != nil {
-		return User{}, fmt.Errorf("%s %w", usernameKey, err)
+	if err != nil || user.Name != l.Username {
+		return User{}, fmt.Errorf("%s must be a bare name; to limit its host, list it under authority.users", usernameKey)
 	}
 	if err := checkPassword(l.Password); err != nil {
 		return User{}, fmt.Errorf("%s %w", PasswordKey, err)

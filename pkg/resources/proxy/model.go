@@ -4,6 +4,7 @@ package proxy
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -106,7 +107,7 @@ func FromComputeNode(resource *v1alpha1.ComputeNode) (Model, field.ErrorList) {
 	m.MaxSurge = intstr.FromInt32(3)
 	m.ServiceType = workload.Resolve(&errs, specPath.Child("serviceType"), spec.ServiceType, common.ServiceType.Resolve)
 	m.setAgent(&errs, resource.Annotations, spec.Bootstrap.AgentConfig.Plugins)
-	m.setPorts(&errs, spec.PortBindings)
+	m.setPorts(&errs, spec.PortBindings, spec.Bootstrap.ServerConfig.Props)
 	m.setLogback(&errs, spec.Bootstrap.LogbackConfig, resource.Annotations[v1alpha1.LogbackAnnotation])
 	if given := spec.StorageNodeConnector; given != nil {
 		m.Driver.Version = given.Version
@@ -161,18 +162,27 @@ func (m *Model) setSelector(errs *field.ErrorList, own labels.Set, given *metav1
 	}
 	m.Labels = labels.Merge(own, m.Selector.MatchLabels)
 	maps.DeleteFunc(m.Labels, reserved)
-	path := specPath.Child("selector")
-	switch selector, err := metav1.LabelSelectorAsSelector(m.Selector); {
-	case err != nil:
-		*errs = append(*errs, field.Invalid(path, field.OmitValueType{}, err.Error()))
-	case !selector.Matches(labels.Merge(m.Labels, m.Names.Labels())):
-		*errs = append(*errs, field.Invalid(path, selector.String(), "does not select the pods, whose labels are "+labels.Merge(m.Labels, m.Names.Labels()).String()))
+	if err := m.checkSelector(m.Labels); err != nil {
+		*errs = append(*errs, field.Invalid(specPath.Child("selector"), field.OmitValueType{}, err.Error()))
 	}
 }
 
 // KeepSelector puts that of the live Deployment in place of the spec's, since it cannot change.
-func (m *Model) KeepSelector(live *metav1.LabelSelector) {
+func (m *Model) KeepSelector(live *metav1.LabelSelector) error {
 	m.Selector, m.selectorKept = live, !equality.Semantic.DeepEqual(live, m.Selector)
+	if err := m.checkSelector(labels.Merge(m.Labels, live.MatchLabels)); err != nil {
+		return fmt.Errorf("the selector of Deployment %s cannot change, and %w; delete the Deployment to have it made anew", m.Names.Name, err)
+	}
+	return nil
+}
+
+// checkSelector says why the selector would miss pods that have those labels, and ours.
+func (m Model) checkSelector(given labels.Set) error {
+	selector, err := metav1.LabelSelectorAsSelector(m.Selector)
+	if carried := labels.Merge(given, m.Names.Labels()); err == nil && !selector.Matches(carried) {
+		err = fmt.Errorf("does not select the pods, whose labels are %s (%s and those under dbwright.io/ are set by the controller)", carried, naming.ManagedByLabel)
+	}
+	return err
 }
 
 func (m *Model) setStrategy(errs *field.ErrorList, annotations map[string]string) {

@@ -41,11 +41,11 @@ func port(errs *field.ErrorList, path *field.Path, number common.Port) int32 {
 }
 
 // setPorts reads a ComputeNode's bindings, once its agent and its environment are known.
-func (m *Model) setPorts(errs *field.ErrorList, bindings []v1alpha1.PortBinding) {
+func (m *Model) setPorts(errs *field.ErrorList, bindings []v1alpha1.PortBinding, props v1alpha1.Properties) {
 	for i, binding := range bindings {
 		m.addPort(errs, specPath.Child("portBindings").Index(i), binding, len(bindings) > 1)
 	}
-	m.SQLPort = m.listeningPort(errs)
+	m.SQLPort = m.listeningPort(m.variable("PORT"), respell(new(field.ErrorList), nil, props, defaultPortProp)[defaultPortProp])
 	if !slices.ContainsFunc(m.Ports, func(p Port) bool { return p.Name != metricsPortName }) {
 		m.Ports = slices.Insert(m.Ports, 0, Port{Name: sqlPortName, Protocol: corev1.ProtocolTCP, Container: m.SQLPort, Service: m.SQLPort})
 	}
@@ -93,21 +93,17 @@ func (m *Model) addPort(errs *field.ErrorList, path *field.Path, binding v1alpha
 	m.Ports = append(m.Ports, p)
 }
 
-// listeningPort prefers the variable PORT, as the image does. Under the upstream operator the proxy listens
-// on 3307 whatever the bindings say, so that comes next.
-func (m *Model) listeningPort(errs *field.ErrorList) int32 {
-	if text := m.variable("PORT"); text != "" {
-		number, err := strconv.ParseUint(text, 10, 16)
-		if err != nil || number == 0 {
-			*errs = append(*errs, field.Invalid(specPath.Child("env").Key("PORT"), text, "must be a port's number"))
+// listeningPort returns the first of the wishes that a binding leads to, then 3307 if one does, and then the
+// first binding's. A proxy on any other port could not be reached.
+func (m Model) listeningPort(wishes ...string) int32 {
+	bound := slices.DeleteFunc(slices.Clone(m.Ports), func(p Port) bool { return p.Name == metricsPortName || p.Protocol != corev1.ProtocolTCP })
+	for _, wish := range append(wishes, strconv.Itoa(defaultPort)) {
+		number, err := strconv.ParseUint(wish, 10, 16)
+		if err == nil && number > 0 && (len(bound) == 0 || slices.ContainsFunc(bound, func(p Port) bool { return p.Container == int32(number) })) {
+			return int32(number)
 		}
-		return int32(number)
 	}
-	candidates := slices.DeleteFunc(slices.Clone(m.Ports), func(p Port) bool { return p.Name == metricsPortName || p.Protocol != corev1.ProtocolTCP })
-	if len(candidates) == 0 || slices.ContainsFunc(candidates, func(p Port) bool { return p.Container == defaultPort }) {
-		return defaultPort
-	}
-	return candidates[0].Container
+	return bound[0].Container
 }
 
 // variable returns a value that the user's environment spells out.

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	protocolProp = "proxy-frontend-database-protocol-type"
-	cdcPortProp  = "cdc-server-port"
+	protocolProp    = "proxy-frontend-database-protocol-type"
+	cdcPortProp     = "cdc-server-port"
+	defaultPortProp = "proxy-default-port"
 )
 
 // Props are settings that ShardingSphere defines, with no empty value.
@@ -42,7 +43,7 @@ var knownProps = map[string]prop{
 	"proxy-backend-driver-type":               {parse: text, usual: "JDBC", until: "5.3.1"},
 	"proxy-backend-executor-suitable":         {parse: upper, usual: "OLAP", until: "5.4.0"},
 	"proxy-backend-query-fetch-size":          {parse: integer, usual: "-1"},
-	"proxy-default-port":                      {parse: integer},
+	defaultPortProp:                           {parse: integer},
 	"proxy-frontend-executor-size":            {parse: integer, usual: "0"},
 	"proxy-frontend-flush-threshold":          {parse: integer, usual: "128"},
 	"proxy-frontend-max-connections":          {parse: integer, usual: "0"},

@@ -53,8 +53,9 @@ type Server struct {
 	Repository      v1alpha1.RepositoryType
 	RepositoryProps Props
 	Protocol        Protocol
-	// Props lack the protocol.
-	Props Props
+	Props           Props
+
+	repositoryIgnored bool
 }
 
 // User is one login.
@@ -96,7 +97,11 @@ func ParseServer(path *field.Path, config v1alpha1.ServerConfig, secrets SecretV
 	s.Protocol = workload.Resolve(&errs, path.Child("props").Key(protocolProp), Protocol(s.Props[protocolProp]), func(p Protocol) (Protocol, error) {
 		return common.OneOf(p, MySQL, PostgreSQL, OpenGauss)
 	})
-	delete(s.Props, protocolProp)
+	// Unset, it changes with the first storage unit. But a registry would keep our guess for good, even where
+	// its units have made it another.
+	if s.Props[protocolProp] != "" || s.Repository == "" {
+		s.Props[protocolProp] = string(s.Protocol)
+	}
 	return s, errs
 }
 
@@ -153,9 +158,7 @@ func (s *Server) setMode(errs *field.ErrorList, path *field.Path, mode v1alpha1.
 		return common.OneOf(t, v1alpha1.Standalone, v1alpha1.Cluster)
 	})
 	if kind != v1alpha1.Cluster && (mode.Type != "" || !described) {
-		if described && kind == v1alpha1.Standalone {
-			*errs = append(*errs, field.Forbidden(path.Child("repository"), "only Cluster mode uses one; remove it, or set the type to Cluster"))
-		}
+		s.repositoryIgnored = described
 		return
 	}
 
