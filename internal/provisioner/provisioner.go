@@ -1,0 +1,154 @@
+// Package provisioner says what a StorageNode needs of the system that holds its database. The packages
+// below it are those systems.
+package provisioner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Provisioner makes, watches and removes one kind of database. It keeps no record of its own: each call
+// looks afresh, takes the steps that are due, and is safe to repeat or to abandon.
+type Provisioner interface {
+	// Plan checks the settings, and names the database that they ask for. It does no I/O.
+	Plan(Node, Settings) (Plan, error)
+	// Sync observes the database, and creates or changes it if the request says so. An error beside a
+	// state that Exists is about a change, and the state is good.
+	Sync(context.Context, Request) (State, error)
+	// Delete takes the next steps in removing the database, which is gone once the state does not exist.
+	Delete(context.Context, Request) (State, error)
+}
+
+// Node is the StorageNode that a database is for.
+type Node struct {
+	Namespace, Name string
+	// UID tells it from an earlier node of that name.
+	UID string
+}
+
+// Settings are what a node and its provider ask for.
+type Settings struct {
+	// Parameters are the provider's, without the login.
+	Parameters Parameters
+	// Annotations are the node's under storageproviders.shardingsphere.apache.org/, without that prefix
+	// and without the login.
+	Annotations Parameters
+	// Database is the name of the SQL database. It and the login's halves are empty where none was given.
+	Database string
+	Login    Login
+	// Replicas is the number of an Aurora cluster's members.
+	Replicas int32
+	// ApplyImmediately says not to wait for the maintenance window.
+	ApplyImmediately bool
+}
+
+// Login opens a database.
+type Login struct {
+	Username, Password string
+}
+
+// Identity is what is settled before a database is created.
+type Identity struct {
+	// Identifier is the database's name in its system.
+	Identifier string
+	// Database and Username are as given, or else the defaults.
+	Database, Username string
+}
+
+// Plan is what a provisioner makes of settings.
+type Plan struct {
+	Identity
+	// NeedsPassword says that the system makes no password of its own.
+	NeedsPassword bool
+	// Ignored are the keys of the parameters and annotations that mean nothing to it.
+	Ignored []string
+}
+
+// Request is one call about one database.
+type Request struct {
+	Node     Node
+	Identity Identity
+	// Settings have passed Plan, and hold a generated password if one is needed. They are nil if the
+	// provider is gone or invalid, and then Sync only observes.
+	Settings *Settings
+	// Password is the last that is known to be in force, or else empty.
+	Password string
+	// MayCreate lets Sync create a database that does not exist.
+	MayCreate bool
+	// FinalSnapshot makes Delete leave a snapshot behind. SnapshotName is the user's name for it, if any.
+	FinalSnapshot bool
+	SnapshotName  string
+}
+
+// Dialect is the SQL that a database speaks.
+type Dialect string
+
+// The dialects, spelled as in a JDBC URL.
+const (
+	MySQL      Dialect = "mysql"
+	PostgreSQL Dialect = "postgresql"
+	OpenGauss  Dialect = "opengauss"
+)
+
+// State is a database as its system reports it.
+type State struct {
+	Exists bool
+	// Dialect is empty for an engine that no proxy can use.
+	Dialect Dialect
+	// Cluster is nil for a lone instance.
+	Cluster   *Cluster
+	Instances []Instance
+	// Writer is where writes go, and Reader where the standbys answer. Each is zero while there is none.
+	Writer, Reader Endpoint
+	// Database and Login are in force. The password is empty if it is not known.
+	Database string
+	Login    Login
+	// Pending describes changes that the system has taken and not yet made.
+	Pending []string
+}
+
+// Endpoint is an address that speaks SQL.
+type Endpoint struct {
+	Host string
+	Port int32
+}
+
+// Health is how a cluster or an instance is doing.
+type Health struct {
+	// Status is the system's own word, such as "available" or "creating".
+	Status    string
+	Available bool
+	// Detail may say why it is not available.
+	Detail string
+}
+
+// Cluster is what joins a database's instances.
+type Cluster struct {
+	Health
+	ARN string
+}
+
+// Instance is one server.
+type Instance struct {
+	Health
+	Name, ARN string
+	Endpoint  Endpoint
+}
+
+// Errors that the controller acts on. A provisioner wraps them in a message for the user.
+var (
+	// ErrNotOurs means that a database of that identifier exists, and is not marked as this node's.
+	ErrNotOurs = errors.New("it is not this node's")
+	// ErrPredecessor means that a database of that identifier is being deleted, though not by this request.
+	ErrPredecessor = errors.New("it is being deleted")
+	// ErrNoCredentials means that the controller has no AWS credentials, or no region.
+	ErrNoCredentials = errors.New("the controller has no AWS credentials")
+	// ErrNotInstalled means that the operator which the provisioner relies on is not in the cluster.
+	ErrNotInstalled = errors.New("its CRD is not installed")
+)
+
+// Invalidf returns an error about one parameter or annotation.
+func Invalidf(key, format string, args ...any) error {
+	return fmt.Errorf("%s: %s", key, fmt.Sprintf(format, args...))
+}
