@@ -1,0 +1,130 @@
+package rds
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/rds"
+	"github.com/aws/smithy-go/middleware"
+	"golang.org/x/time/rate"
+
+	"github.com/dbwright/dbwright/internal/provisioner"
+)
+
+const (
+	callsPerSecond, callBurst = 10, 20
+	attemptsPerCall           = 5
+	longestBackoff            = 5 * time.Second
+	// A search for credentials gets searchTimeout, and one that fails stands for searchInterval.
+	searchTimeout, searchInterval = 10 * time.Second, 30 * time.Second
+)
+
+// Options say how to reach an account. What is empty comes from the SDK's usual chain.
+type Options struct {
+	Region, AccessKeyID, SecretAccessKey string
+	// Installation returns this installation's id, for the tag.
+	Installation func(context.Context) (string, error)
+}
+
+// Account is one region of one AWS account. Its provisioners share a client and a rate limit.
+type Account struct {
+	options Options
+	limiter *rate.Limiter
+	backoff retry.BackoffDelayer
+	now     func() time.Time
+	sent    ledger
+
+	// turn guards the rest. It is a channel so that a caller can give up waiting.
+	turn     chan struct{}
+	client   *rds.Client
+	failure  error
+	failedAt time.Time
+}
+
+// New does no I/O: credentials are sought when a node first needs them.
+func New(options Options) *Account {
+	return &Account{
+		options: options,
+		limiter: rate.NewLimiter(callsPerSecond, callBurst),
+		backoff: retry.NewExponentialJitterBackoff(longestBackoff),
+		now:     time.Now,
+		turn:    make(chan struct{}, 1),
+	}
+}
+
+// connect returns a client that has credentials.
+func (a *Account) connect(ctx context.Context) (*rds.Client, error) {
+	select {
+	case a.turn <- struct{}{}:
+		defer func() { <-a.turn }()
+	case <-ctx.Done():
+		return nil, plain(ctx.Err())
+	}
+	if a.failure != nil && a.now().Sub(a.failedAt) < searchInterval {
+		return nil, a.failure
+	}
+	err := a.search(ctx)
+	switch {
+	case err == nil:
+		a.failure = nil
+		return a.client, nil
+	case ctx.Err() != nil: // which says nothing about the credentials
+		return nil, plain(ctx.Err())
+	}
+	a.client, a.failedAt = nil, a.now()
+	a.failure = fmt.Errorf("%w: %w", provisioner.ErrNoCredentials, plain(err))
+	return nil, a.failure
+}
+
+func (a *Account) search(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, searchTimeout)
+	defer cancel()
+	if a.client == nil {
+		cfg, err := a.load(ctx)
+		if err != nil {
+			return err
+		}
+		a.client = rds.NewFromConfig(cfg, a.pace)
+	}
+	_, err := a.client.Options().Credentials.Retrieve(ctx) // cached until they expire
+	return err
+}
+
+func (a *Account) load(ctx context.Context) (aws.Config, error) {
+	id, secret := a.options.AccessKeyID, a.options.SecretAccessKey
+	if (id == "") != (secret == "") {
+		return aws.Config{}, errors.New("--aws-access-key-id and --aws-secret-access-key go together")
+	}
+	sources := []func(*config.LoadOptions) error{config.WithRegion(a.options.Region)}
+	if id != "" {
+		sources = append(sources, config.WithCredentialsProvider(credentials.NewStaticCredentialsProvider(id, secret, "")))
+	}
+	cfg, err := config.LoadDefaultConfig(ctx, sources...)
+	if err == nil && cfg.Region == "" {
+		err = errors.New("no region is set; give it AWS_REGION or --aws-region")
+	}
+	return cfg, err
+}
+
+// pace makes each attempt, retries too, wait for the account's limiter.
+func (a *Account) pace(o *rds.Options) {
+	o.Retryer = retry.NewStandard(func(o *retry.StandardOptions) {
+		o.MaxAttempts, o.Backoff, o.RateLimiter = attemptsPerCall, a.backoff, ratelimit.None
+	})
+	wait := func(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (middleware.FinalizeOutput, middleware.Metadata, error) {
+		if a.limiter.Wait(ctx) != nil {
+			return middleware.FinalizeOutput{}, middleware.Metadata{}, errors.New("too many other calls are waiting")
+		}
+		return next.HandleFinalize(ctx, in)
+	}
+	o.APIOptions = append(o.APIOptions, func(stack *middleware.Stack) error {
+		return stack.Finalize.Add(middleware.FinalizeMiddlewareFunc("RateLimit", wait), middleware.After)
+	})
+}

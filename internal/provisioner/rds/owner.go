@@ -1,0 +1,76 @@
+package rds
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/rds/types"
+
+	"github.com/dbwright/dbwright/internal/provisioner"
+)
+
+const (
+	ownerTag        = "dbwright.io/storage-node"
+	longestTagValue = 256
+)
+
+var installationPattern = regexp.MustCompile(`^[A-Za-z0-9_.:=+@-]{1,128}$`)
+
+// owner is the value of a node's tag: INSTALLATION/NAMESPACE/NAME.
+type owner string
+
+func ownerOf(installation string, node provisioner.Node) (owner, error) {
+	if !installationPattern.MatchString(installation) {
+		return "", fmt.Errorf("the installation's id %q must be 1 to 128 letters, digits and _.:=+@- to go in a tag", installation)
+	}
+	value := installation + "/" + node.Namespace + "/" + node.Name
+	if len(value) > longestTagValue {
+		suffix := "=" + digest(node.Name)
+		value = value[:longestTagValue-len(suffix)] + suffix
+	}
+	return owner(value), nil
+}
+
+func (o owner) tags() []types.Tag {
+	return []types.Tag{{Key: new(ownerTag), Value: new(string(o))}}
+}
+
+// String gives the tag as a message asks for it.
+func (o owner) String() string {
+	return fmt.Sprintf("the tag %s with the value %s", ownerTag, string(o))
+}
+
+// sharesNamespace says whether both nodes are in one namespace of one installation.
+func (o owner) sharesNamespace(other owner) bool {
+	return strings.HasPrefix(string(other), string(o[:strings.LastIndexByte(string(o), '/')+1]))
+}
+
+func tagValue(tags []types.Tag, key string) string {
+	for _, tag := range tags {
+		if aws.ToString(tag.Key) == key {
+			return aws.ToString(tag.Value)
+		}
+	}
+	return ""
+}
+
+// claim refuses a database that this node may not touch.
+func (p *pass) claim(db *database) error {
+	switch {
+	case db.kind != p.kind:
+		return fmt.Errorf("%s: %w, whose provider makes no such database; choose another identifier", db, provisioner.ErrNotOurs)
+	case db.owner != p.owner:
+		return fmt.Errorf("%s: %w; choose another identifier, or have its AWS owner give it %s", db, provisioner.ErrNotOurs, p.owner)
+	}
+	return nil
+}
+
+// owns says whether a member of our cluster is ours too. RDS makes a Multi-AZ cluster's members, as parts of it.
+func (p *pass) owns(m resource) bool { return p.kind == multiAZ || m.owner == p.owner }
+
+// errStranger does not wrap ErrNotOurs, since the cluster is ours.
+func (p *pass) errStranger(m resource, consequence string) error {
+	return fmt.Errorf("%s is not this node's, so %s; its AWS owner can give it %s", m, consequence, p.owner)
+}

@@ -1,0 +1,59 @@
+package rds
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dbwright/dbwright/internal/provisioner"
+)
+
+// report describes a database that is ours.
+func (p *pass) report(db *database) provisioner.State {
+	state := provisioner.State{
+		Exists:   true,
+		Dialect:  dialectOf(db.engine),
+		Writer:   db.endpoint,
+		Database: p.databaseName(db),
+		Login:    provisioner.Login{Username: cmp.Or(db.username, p.Identity.Username), Password: p.Password},
+	}
+	health := db.health()
+	if health.Available && db.passwordFromSnapshot && p.wantedPassword() != "" {
+		health.Available, health.Detail = false, "its password is still the snapshot's"
+	}
+	if !db.kind.isCluster() {
+		state.Instances = []provisioner.Instance{{Health: health, Name: db.name, ARN: db.arn, Endpoint: db.endpoint}}
+		return state
+	}
+	state.Cluster = &provisioner.Cluster{Health: health, ARN: db.arn}
+	for _, m := range db.members {
+		if m.status == deleting && !p.leaving { // a scale-in leaves the node Ready
+			continue
+		}
+		instance := provisioner.Instance{Health: m.health(), Name: m.name, ARN: m.arn}
+		if p.owns(m) {
+			instance.Endpoint = m.endpoint
+		}
+		state.Instances = append(state.Instances, instance)
+		if !m.writer && m.status != creating && m.status != deleting {
+			state.Reader = db.reader
+		}
+	}
+	// A failover must not reorder them.
+	slices.SortFunc(state.Instances, func(a, b provisioner.Instance) int { return cmp.Compare(a.Name, b.Name) })
+	return state
+}
+
+func (r resource) health() provisioner.Health {
+	return provisioner.Health{Status: string(r.status), Available: r.status.serving(), Detail: r.status.trouble()}
+}
+
+// databaseName prefers a name that the user gave. Ours means nothing to what was restored or handed over.
+func (p *pass) databaseName(db *database) string {
+	switch given := p.Identity.Database; {
+	case given != "" && given != defaultDatabase:
+		return given
+	case db.database == "" && dialectOf(db.engine) == provisioner.PostgreSQL:
+		return "postgres"
+	}
+	return cmp.Or(db.database, p.Identity.Database)
+}
