@@ -1,4 +1,4 @@
-// Package distsql asks a ShardingSphere-Proxy, 5.3 to 5.5, about itself, over any of its frontends.
+// Package distsql reads and sets the configuration of a ShardingSphere-Proxy, 5.3 to 5.5, over any of its frontends.
 package distsql
 
 import (
@@ -26,6 +26,9 @@ type Login struct {
 	// User has no @host.
 	User     string
 	Password string
+	// Database is the logical database to be in, if any. Units and rules need one.
+	Database string
+	Version  Version
 }
 
 // DialFunc opens a connection to a proxy.
@@ -45,12 +48,12 @@ type session interface {
 	quit()
 }
 
-// Conn is a session in no database, for one goroutine at a time. A context that ends during a call
+// Conn is a session, for one goroutine at a time. A context that ends during a call
 // leaves it good for nothing but Close.
 type Conn struct {
-	socket   net.Conn
-	session  session
-	password string
+	socket  net.Conn
+	session session
+	login   Login
 }
 
 // Connect dials once and logs in, without TLS. It answers only challenges, and never sends the password
@@ -64,7 +67,7 @@ func Connect(ctx context.Context, dial DialFunc, login Login) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{socket: socket, session: newSession(socket), password: login.Password}
+	c := &Conn{socket: socket, session: newSession(socket), login: login}
 	if err := c.within(ctx, func() error { return c.session.logIn(login) }); err != nil {
 		_ = socket.Close() // first, so that no goodbye follows a failed login
 		c.session.quit()
@@ -109,6 +112,11 @@ func (c *Conn) query(ctx context.Context, statement string, columns ...string) (
 	return rows, nil
 }
 
+func (c *Conn) exec(ctx context.Context, statement string) error {
+	_, err := c.query(ctx, statement)
+	return err
+}
+
 // within runs an exchange, and breaks it off when ctx ends.
 func (c *Conn) within(ctx context.Context, exchange func() error) error {
 	stop := context.AfterFunc(ctx, func() { _ = c.socket.Close() })
@@ -116,8 +124,8 @@ func (c *Conn) within(ctx context.Context, exchange func() error) error {
 	if !stop() {
 		return ctx.Err()
 	}
-	if said, ok := errors.AsType[*serverError](err); ok && c.password != "" {
-		said.message = strings.ReplaceAll(said.message, c.password, "***")
+	if said, ok := errors.AsType[*serverError](err); ok && c.login.Password != "" {
+		said.message = strings.ReplaceAll(said.message, c.login.Password, "***")
 	}
 	return err
 }

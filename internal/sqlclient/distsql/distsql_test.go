@@ -78,7 +78,7 @@ func TestFailedLogins(t *testing.T) {
 		}, "body length"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			_, err := Connect(t.Context(), play(t, tc.steps), Login{tc.protocol, "admin", password})
+			_, err := Connect(t.Context(), play(t, tc.steps), Login{Protocol: tc.protocol, User: "admin", Password: password})
 			if err == nil || !strings.Contains(err.Error(), tc.want) || errors.Is(err, ErrDenied) != (tc.want == denied) {
 				t.Errorf("got %v, want %q", err, tc.want)
 			}
@@ -96,7 +96,7 @@ func TestTheContextEndsAWaitForASilentProxy(t *testing.T) {
 	for protocol := range frontends {
 		t.Run(string(protocol)+" login", func(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
-			_, err := Connect(ctx, play(t, func(script) { cancel() }), Login{protocol, "admin", password})
+			_, err := Connect(ctx, play(t, func(script) { cancel() }), Login{Protocol: protocol, User: "admin", Password: password})
 			if !errors.Is(err, context.Canceled) {
 				t.Errorf("got %v", err)
 			}

@@ -25,6 +25,7 @@ func newMySQLSession(socket net.Conn) session {
 func (s *mysqlSession) logIn(login Login) error {
 	config := mysql.NewConfig()
 	config.User, config.Passwd, config.Logger = login.User, login.Password, &mysql.NopLogger{}
+	config.DBName = login.Database
 	config.DialFunc = func(context.Context, string, string) (net.Conn, error) { return s.socket, nil }
 	connector, err := mysql.NewConnector(config)
 	if err != nil {

@@ -47,7 +47,7 @@ func newOpenGaussSession(socket net.Conn) session {
 }
 
 func (s openGaussSession) logIn(login Login) error {
-	if err := s.start(protocol351, login.User); err != nil {
+	if err := s.start(protocol351, login); err != nil {
 		return err
 	}
 	head, err := s.input.Peek(shortestChallenge)

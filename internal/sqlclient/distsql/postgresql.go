@@ -36,18 +36,19 @@ func newPostgresSession(r io.Reader, w io.Writer) postgresSession {
 }
 
 func (s postgresSession) logIn(login Login) error {
-	if err := s.start(pgproto3.ProtocolVersion30, login.User); err != nil {
+	if err := s.start(pgproto3.ProtocolVersion30, login); err != nil {
 		return err
 	}
 	return s.answer(login)
 }
 
-// start names no database, because a user may be barred from any of them.
-func (s postgresSession) start(version uint32, user string) error {
-	return s.send(&pgproto3.StartupMessage{
-		ProtocolVersion: version,
-		Parameters:      map[string]string{"user": user, "client_encoding": "UTF8"},
-	})
+// start names no database unless the login does, because a user may be barred from any of them.
+func (s postgresSession) start(version uint32, login Login) error {
+	parameters := map[string]string{"user": login.User, "client_encoding": "UTF8"}
+	if login.Database != "" {
+		parameters["database"] = login.Database
+	}
+	return s.send(&pgproto3.StartupMessage{ProtocolVersion: version, Parameters: parameters})
 }
 
 // answer reads a challenge in PostgreSQL's own format and meets it.

@@ -183,7 +183,7 @@ func answering(protocol Protocol, statement string, result table) func(script) {
 
 func connect(t *testing.T, protocol Protocol, steps func(script)) *Conn {
 	t.Helper()
-	conn, err := Connect(t.Context(), play(t, steps), Login{protocol, "admin", password})
+	conn, err := Connect(t.Context(), play(t, steps), Login{Protocol: protocol, User: "admin", Password: password})
 	if err != nil {
 		t.Fatal(err)
 	}
