@@ -1,29 +1,29 @@
 package distsql
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
-// Databases returns the logical databases that the user may see.
-func (c *Conn) Databases(ctx context.Context) ([]string, error) {
-	rows, err := c.query(ctx, "SHOW DATABASES")
-	var names []string
-	for _, r := range rows {
-		for _, name := range r {
-			names = append(names, name)
-		}
+// CheckDatabaseName says why a logical database cannot have that name. The proxy ignores its letter case.
+func CheckDatabaseName(name string) error { return databaseName.check("logical database", name) }
+
+// HasDatabase reports whether a logical database exists. Only the MySQL frontend could list them.
+func (c *Conn) HasDatabase(ctx context.Context, name string) (bool, error) {
+	if err := CheckDatabaseName(name); err != nil {
+		return false, err
 	}
-	return names, err
+	err := c.exec(ctx, "SHOW STORAGE UNITS FROM "+identifiers(name))
+	if hasState(err, unknownDatabase) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
-// CreateDatabase makes a logical database, unless it exists.
+// CreateDatabase makes a logical database, unless it exists. In Cluster mode it appears a moment later.
 func (c *Conn) CreateDatabase(ctx context.Context, name string) error {
-	if err := checkNames("database", name); err != nil {
+	if err := CheckDatabaseName(name); err != nil {
 		return err
 	}
-	if names, err := c.Databases(ctx); err != nil || slices.Contains(names, name) {
+	if err := c.exec(ctx, "CREATE DATABASE "+c.sqlName(name)); !hasState(err, duplicateDatabase) {
 		return err
 	}
-	return c.exec(ctx, "CREATE DATABASE "+name)
+	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"strings"
 	"time"
 )
 
@@ -33,9 +32,6 @@ type Login struct {
 
 // DialFunc opens a connection to a proxy.
 type DialFunc func(ctx context.Context) (net.Conn, error)
-
-// ErrDenied means that the proxy refused the user or the password.
-var ErrDenied = errors.New("the proxy refused the user or password")
 
 // row holds a result's values by the names of their columns. NULL is empty.
 type row map[string]string
@@ -71,7 +67,7 @@ func Connect(ctx context.Context, dial DialFunc, login Login) (*Conn, error) {
 	if err := c.within(ctx, func() error { return c.session.logIn(login) }); err != nil {
 		_ = socket.Close() // first, so that no goodbye follows a failed login
 		c.session.quit()
-		return nil, fmt.Errorf("logging in as %s: %w", login.User, err)
+		return nil, fmt.Errorf("logging in as %s: %w", login.User, loginError(err))
 	}
 	return c, nil
 }
@@ -124,17 +120,5 @@ func (c *Conn) within(ctx context.Context, exchange func() error) error {
 	if !stop() {
 		return ctx.Err()
 	}
-	if said, ok := errors.AsType[*serverError](err); ok && c.login.Password != "" {
-		said.message = strings.ReplaceAll(said.message, c.login.Password, "***")
-	}
-	return err
-}
-
-// serverError is an error in the proxy's own words.
-type serverError struct {
-	state, message string
-}
-
-func (e *serverError) Error() string {
-	return fmt.Sprintf("%s (SQLSTATE %s)", e.message, e.state)
+	return masked(err, c.login.Password)
 }

@@ -1,6 +1,7 @@
 package distsql
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -9,8 +10,8 @@ import (
 	"github.com/go-sql-driver/mysql"
 )
 
-// accessDenied is the MySQL error for an unknown user and a wrong password alike.
-const accessDenied = 1045
+// sharperStates stand for the MySQL errors whose own SQLSTATE says too little.
+var sharperStates = map[uint16]string{1007: duplicateDatabase, 1049: unknownDatabase, 1146: unknownTable}
 
 type mysqlSession struct {
 	socket net.Conn
@@ -75,11 +76,8 @@ func (s *mysqlSession) quit() {
 
 func fromMySQL(err error) error {
 	said, ok := errors.AsType[*mysql.MySQLError](err)
-	switch {
-	case !ok:
+	if !ok {
 		return err
-	case said.Number == accessDenied:
-		return ErrDenied
 	}
-	return &serverError{state: string(said.SQLState[:]), message: said.Message}
+	return &serverError{state: cmp.Or(sharperStates[said.Number], string(said.SQLState[:])), message: said.Message}
 }

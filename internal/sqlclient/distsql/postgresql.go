@@ -12,12 +12,8 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 )
 
-const (
-	unknownUser   = "28000"
-	wrongPassword = "28P01"
-	// maxMessage keeps whatever else answers on the port from making us allocate gigabytes.
-	maxMessage = 1 << 20
-)
+// maxMessage keeps whatever else answers on the port from making us allocate gigabytes.
+const maxMessage = 1 << 20
 
 // postgresSession uses pgx's messages but not its connections, which read the PG* environment and cannot
 // be taught openGauss's login.
@@ -129,8 +125,5 @@ func (s postgresSession) send(message pgproto3.FrontendMessage) error {
 }
 
 func fromPostgres(said *pgproto3.ErrorResponse) error {
-	if said.Code == unknownUser || said.Code == wrongPassword {
-		return ErrDenied
-	}
 	return &serverError{state: said.Code, message: said.Message}
 }

@@ -1,24 +1,67 @@
 package distsql
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
-var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+// A spelling is the text that some field can carry through the proxy unchanged.
+type spelling struct {
+	pattern *regexp.Regexp
+	words   string
+}
 
-// checkNames admits the names that mean the same to every part of the proxy.
-func checkNames(field string, names ...string) error {
-	for _, name := range names {
-		if !plainName.MatchString(name) {
-			return fmt.Errorf("the %s %q must be letters, digits and underscores, with no digit first", field, name)
+var (
+	unitName = spelling{regexp.MustCompile(`^[A-Za-z]\w*$`), "a letter, then letters, digits or underscores"}
+	// The proxy looks for a shard under the rule's spelling, while PostgreSQL creates it in lower case.
+	tableName    = spelling{regexp.MustCompile(`^[a-z_][a-z0-9_]*$`), "lower-case letters, digits or underscores, with no digit first"}
+	columnName   = spelling{regexp.MustCompile(`^[A-Za-z_]\w*$`), "letters, digits or underscores, with no digit first"}
+	databaseName = spelling{regexp.MustCompile(`^\w[\w-]*$`), "letters, digits, underscores or hyphens, with no hyphen first"}
+	urlPart      = spelling{regexp.MustCompile(`^\w[\w.-]*$`), "letters, digits, underscores, dots or hyphens"}
+	userName     = spelling{regexp.MustCompile("^[^\\pC\\[\\]`'\"\\\\]+$"), "printable, with no square bracket, quote, backtick or backslash"}
+)
+
+func (s spelling) check(field string, values ...string) error {
+	for _, value := range values {
+		if !s.pattern.MatchString(value) {
+			return fmt.Errorf("the %s %q must be %s", field, value, s.words)
 		}
 	}
 	return nil
 }
 
-// identifier keeps a checked name from being read as a keyword.
-func identifier(name string) string { return "`" + name + "`" }
+// identifiers keeps checked names from being read as keywords. DistSQL takes backticks on every frontend.
+func identifiers(names ...string) string { return "`" + strings.Join(names, "`, `") + "`" }
 
-var passwordEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+// sqlName quotes a checked name for the frontend's own SQL.
+func (c *Conn) sqlName(name string) string {
+	if c.login.Protocol == MySQL {
+		return identifiers(name)
+	}
+	return `"` + name + `"`
+}
+
+var (
+	escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	// hint is cut out of a statement before it is parsed, even from inside a string.
+	hint = regexp.MustCompile(`(?i)ShardingSphere[_ ]hint:`)
+)
+
+// quotePassword gives the literal that a proxy of that version reads as the password.
+func quotePassword(password string, v Version) (string, error) {
+	switch {
+	case !utf8.ValidString(password) || strings.ContainsFunc(password, func(r rune) bool { return !unicode.IsGraphic(r) }):
+		return "", errors.New("the password must be printable UTF-8: look for a line break at its end")
+	case hint.MatchString(password):
+		return "", errors.New("the password holds the mark of an SQL hint, which the proxy would cut out")
+	case !v.before(3, 2):
+		return `"` + escaper.Replace(password) + `"`, nil
+	case strings.ContainsAny(password, "[]`'\"") || strings.HasSuffix(password, `\`):
+		return "", errors.New("before 5.3.2 the password cannot hold a square bracket, quote or backtick, nor end in a backslash")
+	}
+	return `"` + password + `"`, nil
+}

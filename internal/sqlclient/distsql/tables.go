@@ -1,67 +1,98 @@
 package distsql
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 )
 
-// Table is the rule of a sharded table.
+// Table is the rule of a sharded table. Shard i is the table Name_i, on Units[i % len(Units)].
 type Table struct {
 	Name, Column string
 	// Algorithm is hash_mod or mod.
 	Algorithm string
 	Shards    int32
-	// Units are units or splits, in order.
+	// Units are units or splits.
 	Units []string
 }
 
-// Tables returns the sharding rules in force, by table.
-func (c *Conn) Tables(ctx context.Context) (map[string]Table, error) {
-	rows, err := c.query(ctx, "SHOW SHARDING TABLE RULES", "table")
-	tables := map[string]Table{}
-	for _, r := range rows {
-		var props struct {
-			Count int32 `json:"sharding-count,string"`
-		}
-		_ = json.Unmarshal([]byte(r["table_sharding_algorithm_props"]), &props)
-		tables[r["table"]] = Table{r["table"], r["table_sharding_column"], r["table_sharding_algorithm_type"], props.Count, strings.Split(r["actual_data_sources"], ",")}
+// Check says why the rule cannot be written.
+func (t Table) Check() error {
+	switch {
+	case t.Algorithm != "hash_mod" && t.Algorithm != "mod":
+		return fmt.Errorf("the algorithm %q must be hash_mod or mod", t.Algorithm)
+	case t.Shards < 1 || len(t.Units) == 0:
+		return fmt.Errorf("the table %q needs a shard and a unit", t.Name)
 	}
-	return tables, err
+	return cmp.Or(tableName.check("table", t.Name), columnName.check("column", t.Column), unitName.check("unit", t.Units...))
 }
 
-// CreateTableRule adds a rule.
+// Tables returns the sharding rules in force, by table. A rule of another shape fills the fields that fit.
+func (c *Conn) Tables(ctx context.Context) (map[string]Table, error) {
+	rows, err := c.query(ctx, "SHOW SHARDING TABLE RULES", "table", "actual_data_sources",
+		"table_sharding_column", "table_sharding_algorithm_type", "table_sharding_algorithm_props")
+	if err != nil {
+		return nil, err
+	}
+	tables := make(map[string]Table, len(rows))
+	for _, r := range rows {
+		tables[r["table"]] = Table{
+			Name:      r["table"],
+			Column:    r["table_sharding_column"],
+			Algorithm: strings.ToLower(r["table_sharding_algorithm_type"]),
+			Shards:    shardsIn(r["table_sharding_algorithm_props"]),
+			Units:     list(r["actual_data_sources"]),
+		}
+	}
+	return tables, nil
+}
+
+// onlyCount matches an algorithm's props, which are JSON from 5.5 on, and before that KEY=VALUE.
+var onlyCount = regexp.MustCompile(`^\{?"?sharding-count"?[:=]"?(\d{1,9})"?\}?$`)
+
+// shardsIn is zero if there are other props too, since they move rows: such a rule must equal none of ours.
+func shardsIn(props string) int32 {
+	match := onlyCount.FindStringSubmatch(props)
+	if match == nil {
+		return 0
+	}
+	count, _ := strconv.ParseInt(match[1], 10, 32) // Nine digits fit.
+	return int32(count)
+}
+
+func list(shown string) []string {
+	if shown == "" {
+		return nil
+	}
+	return strings.Split(strings.ReplaceAll(shown, " ", ""), ",")
+}
+
+// CreateTableRule adds a rule. It creates no table, and serves the shards that already exist.
 func (c *Conn) CreateTableRule(ctx context.Context, t Table) error {
 	return c.defineTable(ctx, "CREATE", t)
 }
 
-// AlterTableRule replaces a rule. It moves no row.
+// AlterTableRule replaces a rule. It moves no row, and the proxy does not ask whether any is stranded.
 func (c *Conn) AlterTableRule(ctx context.Context, t Table) error {
 	return c.defineTable(ctx, "ALTER", t)
 }
 
 func (c *Conn) defineTable(ctx context.Context, verb string, t Table) error {
-	return c.exec(ctx, fmt.Sprintf(`%s SHARDING TABLE RULE %s (STORAGE_UNITS(%s), SHARDING_COLUMN=%s, TYPE(NAME="%s", PROPERTIES("sharding-count"="%d")))`,
-		verb, identifier(t.Name), strings.Join(t.Units, ","), identifier(t.Column), t.Algorithm, t.Shards))
+	if err := t.Check(); err != nil {
+		return err
+	}
+	return c.exec(ctx, fmt.Sprintf(
+		`%s SHARDING TABLE RULE %s (STORAGE_UNITS(%s), SHARDING_COLUMN=%s, TYPE(NAME="%s", PROPERTIES("sharding-count"="%d")))`,
+		verb, identifiers(t.Name), identifiers(t.Units...), identifiers(t.Column), t.Algorithm, t.Shards))
 }
 
 // DropTableRule removes a rule, and leaves the data.
 func (c *Conn) DropTableRule(ctx context.Context, name string) error {
-	return c.exec(ctx, "DROP SHARDING TABLE RULE "+identifier(name))
-}
-
-// PhysicalTables returns, for each unit, the tables that no sharding rule covers.
-func (c *Conn) PhysicalTables(ctx context.Context) (map[string][]string, error) {
-	rows, err := c.query(ctx, "SHOW UNLOADED SINGLE TABLES", "table_name", "storage_unit_name")
-	tables := map[string][]string{}
-	for _, r := range rows {
-		tables[r["storage_unit_name"]] = append(tables[r["storage_unit_name"]], r["table_name"])
+	if err := tableName.check("table", name); err != nil {
+		return err
 	}
-	return tables, err
-}
-
-// EnsureTableKnown has the proxy read a sharded table's columns.
-func (c *Conn) EnsureTableKnown(ctx context.Context, table string) error {
-	return c.exec(ctx, "REFRESH TABLE METADATA "+identifier(table))
+	return c.exec(ctx, "DROP SHARDING TABLE RULE "+identifiers(name))
 }

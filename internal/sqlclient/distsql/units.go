@@ -1,14 +1,13 @@
 package distsql
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"strconv"
+	"strings"
 )
-
-// ErrNoDriver means that the proxy has no JDBC driver for a unit's dialect.
-var ErrNoDriver = errors.New("the proxy has no JDBC driver for this database")
 
 // Address is where a unit's database is.
 type Address struct {
@@ -26,57 +25,98 @@ type Unit struct {
 	User, Password string
 }
 
-// Check says why a proxy of that version cannot be given the unit.
-func (u Unit) Check(Version) error { return checkNames("name", u.Name) }
+// driverOptions are by dialect. None sets socketTimeout, which cannot tell a dead peer from a long query.
+var driverOptions = map[string]string{
+	"mysql":      "connectTimeout=3000&tcpKeepAlive=true",
+	"postgresql": "connectTimeout=3&tcpKeepAlive=true",
+	"opengauss":  "connectTimeout=3&tcpKeepAlive=true",
+}
 
-// Units returns the addresses of the units, by name.
+// poolOptions shorten a failover. connectionTimeout also caps the pause between attempts to reconnect, and
+// maxLifetime ends a connection to a former primary that lives on as a standby.
+const poolOptions = `"connectionTimeout"="5000", "validationTimeout"="1000", "keepaliveTime"="30000", "maxLifetime"="300000"`
+
+// Check says why a proxy of that version cannot be given the unit. It never shows the password.
+func (u Unit) Check(v Version) error {
+	_, err := u.definition(v)
+	return err
+}
+
+func (u Unit) definition(v Version) (string, error) {
+	options, known := driverOptions[u.Dialect]
+	if !known {
+		return "", fmt.Errorf("the dialect %q must be mysql, postgresql or opengauss", u.Dialect)
+	}
+	if u.Port < 1 || u.Port > math.MaxUint16 {
+		return "", fmt.Errorf("the port %d must be from 1 to 65535", u.Port)
+	}
+	password, err := quotePassword(u.Password, v)
+	if err := cmp.Or(unitName.check("unit", u.Name), urlPart.check("host", u.Host), urlPart.check("database", u.Database),
+		userName.check("user", u.User), err); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf(`%s (URL="jdbc:%s://%s:%d/%s?%s", USER="%s", PASSWORD=%s, PROPERTIES(%s))`,
+		identifiers(u.Name), u.Dialect, u.Host, u.Port, u.Database, options, u.User, password, poolOptions), nil
+}
+
+// Units returns the addresses of the units, by name. The proxy shows neither user nor password.
 func (c *Conn) Units(ctx context.Context) (map[string]Address, error) {
-	rows, err := c.query(ctx, "SHOW STORAGE UNITS", "name", "host", "port", "db")
+	const statement = "SHOW STORAGE UNITS"
+	rows, err := c.query(ctx, statement, "name", "host", "port", "db")
 	if err != nil {
 		return nil, err
 	}
-	units := map[string]Address{}
+	units := make(map[string]Address, len(rows))
 	for _, r := range rows {
 		port, err := strconv.ParseInt(r["port"], 10, 32)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: the port of %s: %w", statement, r["name"], err)
 		}
 		units[r["name"]] = Address{r["host"], int32(port), r["db"]}
 	}
 	return units, nil
 }
 
-// Register adds a unit.
-func (c *Conn) Register(ctx context.Context, u Unit) error { return c.define(ctx, "REGISTER", u) }
+// Register adds a unit, if the proxy can log in to it.
+func (c *Conn) Register(ctx context.Context, u Unit) error { return c.defineUnits(ctx, "REGISTER", u) }
 
-// Alter changes a unit's user and password.
-func (c *Conn) Alter(ctx context.Context, u Unit) error { return c.define(ctx, "ALTER", u) }
-
-func (c *Conn) define(ctx context.Context, verb string, u Unit) error {
-	if err := u.Check(c.login.Version); err != nil {
-		return err
+// Alter changes the users and passwords of units; their addresses cannot change. The proxy then opens every
+// pool of the database anew, so give all the units whose old passwords no longer work in one call.
+func (c *Conn) Alter(ctx context.Context, units ...Unit) error {
+	if len(units) == 0 {
+		return nil
 	}
-	return c.within(ctx, func() error {
-		_, err := c.session.query(fmt.Sprintf(`%s STORAGE UNIT %s (URL="jdbc:%s://%s:%d/%s", USER="%s", PASSWORD="%s")`,
-			verb, identifier(u.Name), u.Dialect, u.Host, u.Port, u.Database, u.User, passwordEscaper.Replace(u.Password)))
-		return err
+	return c.defineUnits(ctx, "ALTER", units...)
+}
+
+func (c *Conn) defineUnits(ctx context.Context, verb string, units ...Unit) error {
+	var names, passwords, clauses []string
+	for _, u := range units {
+		definition, err := u.definition(c.login.Version)
+		if err != nil {
+			return err
+		}
+		names, passwords, clauses = append(names, u.Name), append(passwords, u.Password), append(clauses, definition)
+	}
+	if !c.login.Version.before(5, 1) {
+		// NONE tries a login, as earlier versions do. The default takes a PostgreSQL unit untried.
+		clauses = append(clauses, "CHECK_PRIVILEGES=NONE")
+	}
+	err := c.within(ctx, func() error {
+		_, err := c.session.query(verb + " STORAGE UNIT " + strings.Join(clauses, ", "))
+		return unitError(err, passwords)
 	})
-}
-
-// Unregister removes a unit that no rule uses.
-func (c *Conn) Unregister(ctx context.Context, name string) error {
-	return c.exec(ctx, "UNREGISTER STORAGE UNIT "+identifier(name))
-}
-
-// Rule names a rule of any kind.
-type Rule struct{ Type, Name string }
-
-// RulesUsing returns the rules that name a unit.
-func (c *Conn) RulesUsing(ctx context.Context, unit string) ([]Rule, error) {
-	rows, err := c.query(ctx, "SHOW RULES USED STORAGE UNIT "+identifier(unit), "type", "name")
-	var rules []Rule
-	for _, r := range rows {
-		rules = append(rules, Rule{r["type"], r["name"]})
+	if err != nil {
+		return fmt.Errorf("%s STORAGE UNIT %s: %w", verb, strings.Join(names, ", "), err)
 	}
-	return rules, err
+	return nil
+}
+
+// Unregister removes a unit, and leaves its data. The proxy refuses while a rule uses the unit. Unsharded
+// tables do not count, since 5.3 takes in every one that it finds.
+func (c *Conn) Unregister(ctx context.Context, name string) error {
+	if err := unitName.check("unit", name); err != nil {
+		return err
+	}
+	return c.exec(ctx, "UNREGISTER STORAGE UNIT "+identifiers(name)+" IGNORE SINGLE TABLES")
 }
