@@ -12,12 +12,8 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 )
 
-const (
-	unknownUser   = "28000"
-	wrongPassword = "28P01"
-	// maxMessage keeps whatever else answers on the port from making us allocate gigabytes.
-	maxMessage = 1 << 20
-)
+// maxMessage keeps whatever else answers on the port from making us allocate gigabytes.
+const maxMessage = 1 << 20
 
 // postgresSession uses pgx's messages but not its connections, which read the PG* environment and cannot
 // be taught openGauss's login.
@@ -36,18 +32,19 @@ func newPostgresSession(r io.Reader, w io.Writer) postgresSession {
 }
 
 func (s postgresSession) logIn(login Login) error {
-	if err := s.start(pgproto3.ProtocolVersion30, login.User); err != nil {
+	if err := s.start(pgproto3.ProtocolVersion30, login); err != nil {
 		return err
 	}
 	return s.answer(login)
 }
 
-// start names no database, because a user may be barred from any of them.
-func (s postgresSession) start(version uint32, user string) error {
-	return s.send(&pgproto3.StartupMessage{
-		ProtocolVersion: version,
-		Parameters:      map[string]string{"user": user, "client_encoding": "UTF8"},
-	})
+// start names no database unless the login does, because a user may be barred from any of them.
+func (s postgresSession) start(version uint32, login Login) error {
+	parameters := map[string]string{"user": login.User, "client_encoding": "UTF8"}
+	if login.Database != "" {
+		parameters["database"] = login.Database
+	}
+	return s.send(&pgproto3.StartupMessage{ProtocolVersion: version, Parameters: parameters})
 }
 
 // answer reads a challenge in PostgreSQL's own format and meets it.
@@ -128,8 +125,5 @@ func (s postgresSession) send(message pgproto3.FrontendMessage) error {
 }
 
 func fromPostgres(said *pgproto3.ErrorResponse) error {
-	if said.Code == unknownUser || said.Code == wrongPassword {
-		return ErrDenied
-	}
 	return &serverError{state: said.Code, message: said.Message}
 }
