@@ -1,9 +1,12 @@
 package rds
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -13,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/rds"
 	"github.com/aws/smithy-go/middleware"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 	"golang.org/x/time/rate"
 
 	"github.com/dbwright/dbwright/internal/provisioner"
@@ -91,7 +95,7 @@ func (a *Account) search(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		a.client = rds.NewFromConfig(cfg, a.pace)
+		a.client = rds.NewFromConfig(cfg, a.pace, sendWhole)
 	}
 	_, err := a.client.Options().Credentials.Retrieve(ctx) // cached until they expire
 	return err
@@ -126,5 +130,22 @@ func (a *Account) pace(o *rds.Options) {
 	}
 	o.APIOptions = append(o.APIOptions, func(stack *middleware.Stack) error {
 		return stack.Finalize.Add(middleware.FinalizeMiddlewareFunc("RateLimit", wait), middleware.After)
+	})
+}
+
+// sendWhole gives net/http its own copy of each request's body. The SDK closes the original when the answer
+// begins, which breaks the connection if net/http has yet to read to its end, and so repeats the call.
+func sendWhole(o *rds.Options) {
+	client := o.HTTPClient
+	o.HTTPClient = smithyhttp.ClientDoFunc(func(request *http.Request) (*http.Response, error) {
+		if request.Body != nil {
+			body, err := io.ReadAll(request.Body)
+			if err != nil {
+				return nil, err
+			}
+			request = request.Clone(request.Context())
+			request.Body = io.NopCloser(bytes.NewReader(body))
+		}
+		return client.Do(request)
 	})
 }

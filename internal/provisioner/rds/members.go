@@ -45,9 +45,9 @@ func (p *pass) scale(ctx context.Context, db *database) (pending []string, err e
 		return pending, nil
 	}
 	change := fmt.Sprintf("%s: replicas from %d to %d", db.name, len(members), len(members)+max(missing, 0)-len(extra))
-	firstMembers := missing > 0 && !slices.ContainsFunc(members, func(m resource) bool { return m.status != creating })
+	mayStart := p.Settings.ApplyImmediately || inWindow(db.window, p.account.now()) || missing > 0 && begun(db.name, members, p.spec.replicas)
 	switch {
-	case !firstMembers && !p.Settings.ApplyImmediately && !inWindow(db.window, p.account.now()):
+	case !mayStart:
 		change += ", in the maintenance window " + db.window + " UTC"
 	case !db.status.serving():
 	case missing > 0:
@@ -58,27 +58,47 @@ func (p *pass) scale(ctx context.Context, db *database) (pending []string, err e
 	return append(pending, change), unlessBusy(err)
 }
 
-// addMembers takes the lowest free numbers, so that a repeated request names the same members.
+// begun says that members are missing from a new cluster or an interrupted scale-out, which need no window.
+func begun(cluster string, members []resource, replicas int) bool {
+	return !slices.ContainsFunc(members, func(m resource) bool { return m.status != creating }) ||
+		hasMember(members, memberName(cluster, replicas))
+}
+
+func hasMember(members []resource, name string) bool {
+	return slices.ContainsFunc(members, func(m resource) bool { return m.name == name })
+}
+
+// addMembers takes the lowest free numbers, so that a repeated request names the same members. The highest goes
+// first, and shows from then on that the work has begun.
 func (p *pass) addMembers(ctx context.Context, db *database, missing int) error {
+	var names []string
 	for number := 1; missing > 0; number++ {
-		name := memberName(db.name, number)
-		if slices.ContainsFunc(db.members, func(m resource) bool { return m.name == name }) {
+		if name := memberName(db.name, number); !hasMember(db.members, name) {
+			names = append(names, name)
+		}
+		if len(names) < missing {
 			continue
 		}
-		err := p.createMember(ctx, db, name)
-		if alreadyExists(err) {
-			var found []resource
-			found, err = p.instances(ctx, &rds.DescribeDBInstancesInput{DBInstanceIdentifier: &name})
-			if len(found) > 0 && found[0].cluster != db.name {
-				continue
+		for _, name := range slices.Backward(names) {
+			switch added, err := p.addMember(ctx, db, name); {
+			case err != nil:
+				return err
+			case added:
+				missing--
 			}
 		}
-		if err != nil {
-			return err
-		}
-		missing--
+		names = nil
 	}
 	return nil
+}
+
+// addMember returns false if an instance outside the cluster has the name.
+func (p *pass) addMember(ctx context.Context, db *database, name string) (bool, error) {
+	if err := p.createMember(ctx, db, name); !alreadyExists(err) {
+		return true, err
+	}
+	found, err := p.instances(ctx, &rds.DescribeDBInstancesInput{DBInstanceIdentifier: &name})
+	return len(found) == 0 || found[0].cluster == db.name, err
 }
 
 // resizeMembers changes the class of an Aurora cluster's members: if at once, then one by one and the writer last.

@@ -74,9 +74,12 @@ func (s sizing) covers(gap size) bool {
 // next returns the request that brings the resource nearer to want, which is zero if none is due.
 func (s sizing) next(want size, immediately bool) modification {
 	gap := s.gap(want)
-	if s.autoscales && s.queued.gib != 0 && !gap.hasStorage() {
+	if s.autoscales && s.queued.gib != 0 && gap.gib == 0 {
 		// That growth may be autoscaling's, so it is neither called off nor brought forward.
-		s.queued, s.othersQueued = size{class: s.queued.class}, true
+		s.current.gib, s.queued.gib, s.othersQueued = s.queued.gib, 0, true
+		if want.iops == 0 && s.queued.storageType == "" {
+			s.queued.iops = 0
+		}
 	}
 	if s.queuesUnwanted(want, gap) {
 		// RDS drops a queued change when asked for the present value at once. That applies the rest of the
@@ -100,7 +103,7 @@ func (s sizing) queuesUnwanted(want, gap size) bool {
 	q := s.queued
 	return q.class != "" && gap.class == "" ||
 		q.storageType != "" && gap.storageType == "" ||
-		q.gib != 0 && gap.gib == 0 && !s.autoscales ||
+		q.gib != 0 && gap.gib == 0 ||
 		// RDS may raise IOPS by itself along with other storage.
 		q.iops != 0 && gap.iops == 0 && (want.iops != 0 || !gap.hasStorage())
 }
