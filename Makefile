@@ -5,7 +5,7 @@ export CGO_ENABLED = 0
 export RAPID_SEED ?= 1
 MODULES = . hack/localcluster hack/tools
 
-.PHONY: help build generate verify lint test test-unit test-e2e test-opengauss test-proxy bench bench-failover chaos soak demo
+.PHONY: help build generate verify lint test test-unit test-aws test-e2e test-opengauss test-proxy bench bench-failover chaos soak demo demo-sharded
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -23,13 +23,17 @@ verify: ## Check that generated files and go.mod are up to date
 lint: ## Run go vet, golangci-lint and shellcheck on all code
 	hack/lint $(MODULES)
 
-test: test-unit test-e2e ## Run the unit and end-to-end tests
+test: test-unit test-aws test-e2e ## Run the unit, AWS and end-to-end tests
 
 test-unit: ## Run the unit tests, which need only Go
 	go test ./...
 	go -C hack/localcluster test ./...
 
+test-aws: ## Run the AWS provisioners against moto, on loopback
+	go test -tags e2e -count=1 ./internal/provisioner/rds
+
 test-e2e: ## Run the end-to-end tests in a local cluster of their own; ARGS go to go test
+	hack/install-moto >/dev/null
 	hack/in-test-cluster go test -tags e2e -count=1 -parallel 6 -timeout 25m ./test/e2e $(ARGS)
 
 test-opengauss: ## Run the openGauss tests on a real IMAGE, such as docker://docker.io/enmotech/opengauss:5.0.2
@@ -55,3 +59,6 @@ soak: ## Check that DURATION=10m of pgbench on saturated cores causes no failove
 
 demo: ## Start the local cluster, run a replicated PostgreSQL in it, and fail it over
 	@hack/demo
+
+demo-sharded: ## Run a proxy over two replicated shards, and kill a primary and the proxy; IMAGE gives a real proxy of 5.5.2
+	@hack/demo-sharded $(IMAGE)

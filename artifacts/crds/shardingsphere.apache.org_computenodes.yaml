@@ -332,6 +332,101 @@ spec:
                         type: object
                     type: object
                 type: object
+              databases:
+                description: Databases are kept in force on every pod. While any is
+                  listed, a pod takes no traffic until it has them.
+                items:
+                  description: LogicalDatabase is a database as the proxy's clients
+                    see it. The StorageNodes that it names are registered in it.
+                  properties:
+                    name:
+                      description: Identifier is the name of a database, a table or
+                        a column. Letter case does not matter.
+                      maxLength: 63
+                      pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                      type: string
+                    readWriteSplitting:
+                      description: ReadWriteSplitting sends reads outside transactions
+                        to standbys, which may lag.
+                      properties:
+                        storageNodes:
+                          description: StorageNodes are those whose standbys are read.
+                            While one has none, its primary is.
+                          items:
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          maxItems: 128
+                          type: array
+                          x-kubernetes-list-type: set
+                      type: object
+                    tables:
+                      items:
+                        description: |-
+                          ShardedTable is the layout of a table, which clients then create through the proxy. While the table exists,
+                          a change of layout is refused, since no rows are moved.
+                        properties:
+                          algorithm:
+                            description: Algorithm is hash_mod (the default), for
+                              any type of column, or mod, for whole numbers that are
+                              not negative.
+                            maxLength: 4096
+                            pattern: ^(?i:hash_mod|mod)?$
+                            type: string
+                          name:
+                            description: Identifier is the name of a database, a table
+                              or a column. Letter case does not matter.
+                            maxLength: 63
+                            pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                            type: string
+                          shardCount:
+                            description: ShardCount is the number of physical tables,
+                              NAME_0 and up. The default is one for each storage node.
+                            maxLength: 4096
+                            maximum: 2147483647
+                            minimum: 0
+                            pattern: ^[0-9]{1,9}$
+                            x-kubernetes-int-or-string: true
+                          shardingColumn:
+                            description: ShardingColumn decides a row's shard.
+                            maxLength: 63
+                            pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                            type: string
+                          storageNodes:
+                            description: StorageNodes take the shards in turn, so
+                              their order matters.
+                            items:
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            maxItems: 128
+                            minItems: 1
+                            type: array
+                            x-kubernetes-list-type: set
+                        required:
+                        - name
+                        - shardingColumn
+                        - storageNodes
+                        type: object
+                      maxItems: 256
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                      x-kubernetes-validations:
+                      - message: each shardCount must be from the number of the table's
+                          storageNodes to 1024
+                        rule: self.all(t, !has(t.shardCount) || int(t.shardCount)
+                          == 0 || int(t.shardCount) >= size(t.storageNodes) && int(t.shardCount)
+                          <= 1024)
+                  required:
+                  - name
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               downloads:
                 description: Downloads say where each new pod fetches what the image
                   lacks.
@@ -3282,6 +3377,112 @@ spec:
                 maxItems: 256
                 type: array
                 x-kubernetes-list-type: atomic
+              databases:
+                items:
+                  description: |-
+                    DatabaseStatus records what the controller keeps in a logical database. Each unit and table is stored here
+                    before any pod gets it, and stays until no pod has it.
+                  properties:
+                    name:
+                      maxLength: 4096
+                      type: string
+                    storageUnits:
+                      items:
+                        description: StorageUnitStatus describes one StorageNode's
+                          place in a logical database.
+                        properties:
+                          connection:
+                            description: Connection is the version of the node's connection
+                              Secret that the pods have. It is empty until they first
+                              do.
+                            maxLength: 4096
+                            type: string
+                          message:
+                            maxLength: 4096
+                            type: string
+                          name:
+                            description: Name is the unit's in DistSQL.
+                            maxLength: 4096
+                            type: string
+                          reason:
+                            description: Reason is empty while every ready pod has
+                              the unit, and should.
+                            maxLength: 4096
+                            type: string
+                          split:
+                            description: Split means that the node's standbys are
+                              read.
+                            type: boolean
+                          storageNode:
+                            maxLength: 4096
+                            type: string
+                        required:
+                        - name
+                        - storageNode
+                        type: object
+                      maxItems: 4096
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    tables:
+                      items:
+                        description: TableStatus is a layout that has been accepted.
+                        properties:
+                          algorithm:
+                            description: Algorithm is hash_mod (the default), for
+                              any type of column, or mod, for whole numbers that are
+                              not negative.
+                            maxLength: 4096
+                            pattern: ^(?i:hash_mod|mod)?$
+                            type: string
+                          name:
+                            description: Identifier is the name of a database, a table
+                              or a column. Letter case does not matter.
+                            maxLength: 63
+                            pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                            type: string
+                          retired:
+                            description: |-
+                              Retired means that the rule has been dropped. The layout is remembered for as long as one of its
+                              StorageNodes exists, in case the table is listed again.
+                            type: boolean
+                          shardCount:
+                            description: ShardCount is the number of physical tables,
+                              NAME_0 and up. The default is one for each storage node.
+                            maxLength: 4096
+                            maximum: 2147483647
+                            minimum: 0
+                            pattern: ^[0-9]{1,9}$
+                            x-kubernetes-int-or-string: true
+                          shardingColumn:
+                            description: ShardingColumn decides a row's shard.
+                            maxLength: 63
+                            pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                            type: string
+                          storageNodes:
+                            description: StorageNodes take the shards in turn, so
+                              their order matters.
+                            items:
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            maxItems: 128
+                            minItems: 1
+                            type: array
+                            x-kubernetes-list-type: set
+                        required:
+                        - name
+                        - shardingColumn
+                        - storageNodes
+                        type: object
+                      maxItems: 4096
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  required:
+                  - name
+                  type: object
+                maxItems: 4096
+                type: array
+                x-kubernetes-list-type: atomic
               loadBalancer:
                 description: LoadBalancerStatus holds the Service's addresses.
                 properties:
@@ -3365,7 +3566,7 @@ spec:
                 format: int64
                 type: integer
               phase:
-                description: Phase says whether a proxy serves.
+                description: Phase says whether a proxy or a storage node serves.
                 maxLength: 4096
                 type: string
               ready:

@@ -3353,7 +3353,7 @@ spec:
                 format: int64
                 type: integer
               phase:
-                description: Phase says whether a proxy serves.
+                description: Phase says whether a proxy or a storage node serves.
                 maxLength: 4096
                 type: string
               readyNodes:

@@ -13,13 +13,16 @@ metadata:
 rules:
   - apiGroups: [controller.k8s.do]
     resources: [opengausses]
-    verbs: [get, list, watch, patch] # The patch sets the finalizer.
+    verbs: [get, list, watch, create, patch, delete] # A StorageNode may make one.
   - apiGroups: [controller.k8s.do]
     resources: [opengausses/status, opengausses/finalizers]
     verbs: [update]
   - apiGroups: [shardingsphere.apache.org]
-    resources: [computenodes, shardingsphereproxies, shardingsphereproxyserverconfigs]
+    resources: [computenodes, shardingsphereproxies, shardingsphereproxyserverconfigs, storageproviders]
     verbs: [list, watch]
+  - apiGroups: [shardingsphere.apache.org]
+    resources: [storagenodes]
+    verbs: [list, watch, patch] # The patch sets the finalizer.
   - apiGroups: [shardingsphere.apache.org]
     resources:
       - computenodes/status
@@ -27,7 +30,12 @@ rules:
       - shardingsphereproxies/status
       - shardingsphereproxies/finalizers
       - shardingsphereproxyserverconfigs/status
+      - storagenodes/status
+      - storageproviders/status
     verbs: [update]
+  - apiGroups: [postgresql.cnpg.io]
+    resources: [clusters]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
     verbs: [get, list, watch, create, patch, delete]
@@ -46,6 +54,13 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, patch, delete]
+  - apiGroups: [""]
+    resources: [pods/status]
+    verbs: [patch] # It sets a proxy's readiness gate.
+  - apiGroups: [""]
+    resources: [namespaces]
+    resourceNames: [kube-system]
+    verbs: [get] # Its UID names this installation in AWS tags.
   - apiGroups: [""]
     resources: [nodes]
     verbs: [list, watch] # A primary leaves a node that is cordoned.

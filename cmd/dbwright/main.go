@@ -20,6 +20,8 @@ import (
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	"github.com/dbwright/dbwright/pkg/controller/opengauss"
 	"github.com/dbwright/dbwright/pkg/controller/proxy"
+	"github.com/dbwright/dbwright/pkg/controller/sharding"
+	"github.com/dbwright/dbwright/pkg/controller/storagenode"
 )
 
 // version is set by the linker.
@@ -84,6 +86,14 @@ func run(ctx context.Context, o options) error {
 		Name:      proxy.ProxiesName,
 		Resources: []schema.GroupVersionResource{v1alpha1.ProxyResource, v1alpha1.ServerConfigResource},
 		New:       func(env *kube.Env) (manager.Controller, error) { return proxy.NewProxies(env, proxies) },
+	}, {
+		Name:      storagenode.Name,
+		Resources: []schema.GroupVersionResource{v1alpha1.StorageNodeResource, v1alpha1.StorageProviderResource, v1alpha1.ComputeNodeResource},
+		New:       func(env *kube.Env) (manager.Controller, error) { return storagenode.New(env, o.provisioners(env)) },
+	}, {
+		Name:      sharding.Name,
+		Resources: []schema.GroupVersionResource{v1alpha1.StorageNodeResource, v1alpha1.ComputeNodeResource},
+		New:       func(env *kube.Env) (manager.Controller, error) { return sharding.New(env, dial) },
 	}})
 	if err != nil {
 		return err

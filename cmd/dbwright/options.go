@@ -21,6 +21,7 @@ import (
 	"github.com/dbwright/dbwright/internal/kube/manager"
 	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/internal/provisioner/rds"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
 
@@ -45,6 +46,9 @@ type options struct {
 	podNamespace       string
 	podLabels          string
 
+	aws            rds.Options
+	installationID string
+
 	leaderElect               bool
 	leaseNamespace, leaseName string
 }
@@ -60,6 +64,10 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.podNamespace, "pod-namespace", "", "Namespace of the controller's pods, which NetworkPolicies admit. The default is the pod's, or "+installNamespace+" outside a cluster.")
 	flags.StringVar(&o.podLabels, "pod-labels", "app.kubernetes.io/name="+naming.Product, "Labels of those pods, as KEY=VALUE,KEY=VALUE.")
 	flags.StringVar(&o.address, "http-address", ":8080", "Address for /healthz, /readyz and /metrics. Empty serves none.")
+	flags.StringVar(&o.aws.Region, "aws-region", "", "AWS region of storage nodes. The default is the SDK's, such as $AWS_REGION.")
+	flags.StringVar(&o.aws.AccessKeyID, "aws-access-key-id", "", "AWS access key. The default is the SDK's chain of credentials, which unlike a flag is hidden from other processes.")
+	flags.StringVar(&o.aws.SecretAccessKey, "aws-secret-access-key", "", "Secret of that access key.")
+	flags.StringVar(&o.installationID, "installation-id", "", "Name of this installation in the tags of AWS databases. The default is the UID of the namespace kube-system.")
 	flags.BoolVar(&o.leaderElect, "leader-elect", true, "Work only while holding a lease, so that several replicas can run.")
 	flags.StringVar(&o.leaseNamespace, "leader-elect-resource-namespace", "", "Namespace of the lease. The default is the pod's. Outside a cluster it is an installed controller's, then --namespace, then the kubeconfig's.")
 	flags.StringVar(&o.leaseName, "leader-elect-resource-name", naming.Product, "Name of the lease.")
@@ -72,6 +80,10 @@ func (o options) validate() error {
 		return fmt.Errorf("--pod-labels: %w", labelsErr)
 	case o.podNamespace != "" && len(validation.IsDNS1123Label(o.podNamespace)) > 0:
 		return fmt.Errorf("--pod-namespace: %q is not a namespace's name", o.podNamespace)
+	case (o.aws.AccessKeyID == "") != (o.aws.SecretAccessKey == ""):
+		return errors.New("--aws-access-key-id and --aws-secret-access-key go together")
+	case len(validation.IsValidLabelValue(o.installationID)) > 0:
+		return errors.New("--installation-id must be at most 63 letters, digits, hyphens, dots or underscores")
 	case o.workers < 1:
 		return errors.New("--workers must be at least 1")
 	case o.leaderElect && o.leaseName == "":

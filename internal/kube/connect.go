@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/metadata"
@@ -24,10 +25,11 @@ func NewClients(config *rest.Config) (Clients, error) {
 	config.QPS = -1
 	dbwright, errDbwright := versioned.NewForConfig(config)
 	names, errNames := metadata.NewForConfig(config)
+	untyped, errUntyped := dynamic.NewForConfig(config)
 	config.ContentType = runtime.ContentTypeProtobuf
 	config.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
 	builtIn, errBuiltIn := kubernetes.NewForConfig(config)
-	return Clients{Kube: builtIn, Dbwright: dbwright, Metadata: names}, cmp.Or(errDbwright, errNames, errBuiltIn)
+	return Clients{Kube: builtIn, Dbwright: dbwright, Metadata: names, Dynamic: untyped}, cmp.Or(errDbwright, errNames, errUntyped, errBuiltIn)
 }
 
 // NewRecorder returns a recorder that sends events until ctx ends.

@@ -6,10 +6,15 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/dynamic/dynamicinformer"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/metadata/metadatainformer"
+	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/record"
 
 	"github.com/dbwright/dbwright/internal/naming"
@@ -25,12 +30,16 @@ type Clients struct {
 	Kube     kubernetes.Interface
 	Dbwright versioned.Interface
 	Metadata metadata.Interface
+	// Dynamic is for kinds whose CRD may never be installed.
+	Dynamic dynamic.Interface
 }
 
 // Env is what a controller is built from. Controllers that ask a factory for the same kind share a cache.
 type Env struct {
 	Clients
 	Recorder record.EventRecorder
+	// Namespace is the only one that is served, or empty for all.
+	Namespace string
 
 	// Resources caches the kinds that dbwright serves.
 	Resources externalversions.SharedInformerFactory
@@ -51,8 +60,9 @@ func NewEnv(clients Clients, recorder record.EventRecorder, namespace string) *E
 			informers.WithNamespace(namespace), informers.WithTransform(trim), informers.WithTweakListOptions(tweak))
 	}
 	return &Env{
-		Clients:  clients,
-		Recorder: recorder,
+		Clients:   clients,
+		Recorder:  recorder,
+		Namespace: namespace,
 		Resources: externalversions.NewSharedInformerFactoryWithOptions(clients.Dbwright, resync,
 			externalversions.WithNamespace(namespace), externalversions.WithTransform(trim)),
 		Owned:    selected(func(o *metav1.ListOptions) { o.LabelSelector = naming.ManagedByLabel + "=" + naming.Product }),
@@ -69,4 +79,11 @@ func (e *Env) Start(ctx context.Context) {
 	e.Names.Start(ctx.Done())
 	e.Refusals.StartWithContext(ctx)
 	e.Cordoned.StartWithContext(ctx)
+}
+
+// Optional returns a cache of a kind whose CRD may be missing. The caller runs it once it has met the kind.
+func (e *Env) Optional(resource schema.GroupVersionResource) cache.TypedSharedIndexInformer[*unstructured.Unstructured] {
+	informer := dynamicinformer.NewFilteredDynamicInformer(e.Dynamic, resource, e.Namespace, 0, nil, nil).Informer()
+	_ = informer.SetTransform(trim) // It fails only once the informer runs.
+	return cache.NewTypedSharedIndexInformer[*unstructured.Unstructured](informer)
 }

@@ -113,3 +113,10 @@ func (r *Reader) Err() error { return errors.Join(r.errs...) }
 
 // Unread returns the keys that nothing has asked for.
 func (r *Reader) Unread() []string { return slices.Sorted(maps.Keys(r.unread)) }
+
+// Rest returns the parameters that nothing has asked for.
+func (r *Reader) Rest() Parameters {
+	rest := maps.Clone(r.given)
+	maps.DeleteFunc(rest, func(key, _ string) bool { return !r.unread[key] })
+	return rest
+}

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"k8s.io/client-go/tools/cache"
 )
 
 // Provisioner makes, watches and removes one kind of database. It keeps no record of its own: each call
@@ -18,6 +20,14 @@ type Provisioner interface {
 	Sync(context.Context, Request) (State, error)
 	// Delete takes the next steps in removing the database, which is gone once the state does not exist.
 	Delete(context.Context, Request) (State, error)
+}
+
+// Watcher is a Provisioner whose system announces changes, so that they need not wait for the next poll.
+type Watcher interface {
+	// OnChange tells of a database by its namespace and identifier.
+	OnChange(changed func(cache.ObjectName)) (cache.InformerSynced, error)
+	// Run watches until ctx ends.
+	Run(ctx context.Context)
 }
 
 // Node is the StorageNode that a database is for.
@@ -41,6 +51,8 @@ type Settings struct {
 	Replicas int32
 	// ApplyImmediately says not to wait for the maintenance window.
 	ApplyImmediately bool
+	// Borrow names an OpenGauss resource to point at.
+	Borrow string
 }
 
 // Login opens a database.
@@ -54,6 +66,8 @@ type Identity struct {
 	Identifier string
 	// Database and Username are as given, or else the defaults.
 	Database, Username string
+	// Borrowed means that the database is somebody else's, and is only observed.
+	Borrowed bool
 }
 
 // Plan is what a provisioner makes of settings.

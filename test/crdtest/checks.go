@@ -7,11 +7,16 @@ import (
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"pgregory.net/rapid"
+	"sigs.k8s.io/yaml"
 )
 
 // Conforms runs the checks that every kind must pass. The file has the same name here and upstream.
 func Conforms[Resource any](t *testing.T, file string) {
-	ours := Parse(t, Own(t, "artifacts/crds/"+file))
+	manifest := Own(t, "artifacts/crds/"+file)
+	if data, _ := yaml.YAMLToJSON(manifest); len(data) > 250_000 {
+		t.Errorf("the CRD has %d bytes, which is too many for a client-side apply", len(data))
+	}
+	ours := Parse(t, manifest)
 	t.Run("every field is bounded", func(t *testing.T) {
 		for path, s := range ours.Fields() {
 			if s.Type == "string" && s.MaxLength == nil || s.Items != nil && s.MaxItems == nil || s.AdditionalProperties != nil && s.MaxProperties == nil {

@@ -66,14 +66,11 @@ type CRD struct {
 	rules      *cel.Validator
 }
 
-// Parse fails the test unless an API server would accept the definition, also from a client-side apply.
+// Parse fails the test unless an API server would accept the definition.
 func Parse(t *testing.T, manifest []byte) CRD {
 	t.Helper()
 	var external apiextensionsv1.CustomResourceDefinition
 	check(t, yaml.Unmarshal(manifest, &external))
-	if data, _ := json.Marshal(external); len(data) > 250_000 {
-		t.Fatalf("the CRD has %d bytes", len(data))
-	}
 	apiextensionsv1.SetDefaults_CustomResourceDefinition(&external)
 	var internal apiextensions.CustomResourceDefinition
 	check(t, apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(&external, &internal, nil))

@@ -81,11 +81,16 @@ type process struct {
 
 func startProcess(t *testing.T, kubeconfigVariable string, args ...string) process {
 	t.Helper()
+	return startProcessWith(t, []string{"KUBECONFIG=" + kubeconfigVariable, "AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL=http://127.0.0.1:1"}, args...)
+}
+
+func startProcessWith(t *testing.T, env []string, args ...string) process {
+	t.Helper()
 	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
 	h.Check(t, err)
 	defer log.Close()
 	cmd := exec.CommandContext(t.Context(), h.Repo("bin/dbwright"), append(args, "--http-address=127.0.0.1:0", "--logging-format=json", "-v=2")...)
-	cmd.Env, cmd.Stderr = []string{"KUBECONFIG=" + kubeconfigVariable}, log
+	cmd.Env, cmd.Stderr = env, log
 	h.Check(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() })
 	return process{cmd, log.Name()}

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -32,7 +33,7 @@ func parallelProxies(t *testing.T) *h.Namespace {
 	ns := parallel(t)
 	t.Cleanup(func() {
 		if t.Failed() {
-			ns.Show("get", "computenodes,shardingsphereproxies", "-o", "jsonpath={.items[*].status}")
+			ns.Show("get", "computenodes,shardingsphereproxies,storagenodes", "-o", "jsonpath={.items[*].status}")
 			ns.Show("logs", "-l", "app.kubernetes.io/managed-by=dbwright", "--all-containers", "--ignore-errors", "--prefix", "--tail=15")
 		}
 	})
@@ -50,17 +51,19 @@ func awaitSettled(ns *h.Namespace, object string) {
 func expectAlwaysAvailable(t *testing.T, ns *h.Namespace, name string, update func()) {
 	t.Helper()
 	ns.AwaitField("deployment/"+name, "{.status.conditions[?(@.type=='Available')].status}", "True")
-	// A watch from no version begins with the present state.
-	watch, err := ns.Kube.AppsV1().Deployments(ns.Name).Watch(t.Context(), metav1.ListOptions{FieldSelector: "metadata.name=" + name})
+	version := func() string { return ns.Field("deployment/"+name, "{.metadata.resourceVersion}") }
+	first := version()
+	watch, err := ns.Kube.AppsV1().Deployments(ns.Name).Watch(t.Context(), metav1.ListOptions{FieldSelector: "metadata.name=" + name, ResourceVersion: h.FromCache})
 	h.Check(t, err)
 	defer watch.Stop()
 	update()
-	last := ns.Field("deployment/"+name, "{.metadata.resourceVersion}")
+	last := version()
 	for event := range watch.ResultChan() {
 		state, ok := event.Object.(*appsv1.Deployment)
 		switch {
 		case !ok:
 			t.Fatalf("the watch failed: %+v", event.Object)
+		case cmp.Or(len(state.ResourceVersion)-len(first), strings.Compare(state.ResourceVersion, first)) < 0:
 		case state.Status.ReadyReplicas == 0:
 			t.Fatalf("no pod was ready: %+v", state.Status)
 		case state.ResourceVersion == last:

@@ -28,11 +28,15 @@ type stage struct {
 	phase v1.ElectionPhase
 }
 
+// FromCache begins a watch with the state that the API server has cached. One from the very latest state fails,
+// on an etcd that reports no progress, unless that kind happens to change again.
+const FromCache = "0"
+
 // Observe watches until the test ends.
 func (ns *Namespace) Observe() *Observer {
 	o := &Observer{latest: ns.Status(), entered: map[stage]time.Time{}}
 	go wait.UntilWithContext(ns.t.Context(), func(ctx context.Context) {
-		watch, err := ns.Dbwright.OpenGaussV1().OpenGausses(ns.Name).Watch(ctx, metav1.ListOptions{})
+		watch, err := ns.Dbwright.OpenGaussV1().OpenGausses(ns.Name).Watch(ctx, metav1.ListOptions{ResourceVersion: FromCache})
 		if err != nil {
 			return
 		}

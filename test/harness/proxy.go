@@ -14,6 +14,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -83,7 +84,22 @@ func (l ProxyLogin) Users() (string, error) {
 		users, _, _ := strings.Cut(row, "|")
 		return users, err
 	}
+	return l.Query("", statement)
+}
+
+// URI is that of a logical database behind a PostgreSQL frontend.
+func (l ProxyLogin) URI(database string) string {
+	uri := url.URL{Scheme: "postgresql", User: url.UserPassword(l.User, l.Password), Host: net.JoinHostPort(l.Host, l.Port), Path: database, RawQuery: "sslmode=disable"}
+	return uri.String()
+}
+
+// Query runs a statement in a logical database, over a new connection.
+func (l ProxyLogin) Query(database, statement string) (string, error) {
+	if l.Protocol != "MySQL" {
+		return Query(l.URI(database), statement)
+	}
 	config := mysql.NewConfig()
+	config.DBName = database
 	config.Net, config.Addr, config.User, config.Passwd, config.Timeout = "tcp", net.JoinHostPort(l.Host, l.Port), l.User, l.Password, patience/24
 	return MySQL(config, statement)
 }

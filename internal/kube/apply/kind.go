@@ -84,8 +84,11 @@ func (k *Kind[T]) Cached(namespace, name string) T {
 	return obj
 }
 
-// IndexBy lets Labelled find objects by that label. Only one controller may ask for it.
+// IndexBy lets Labelled find objects by that label.
 func (k *Kind[T]) IndexBy(label string) error {
+	if _, indexed := k.informer.GetIndexer().GetIndexers()[label]; indexed {
+		return nil
+	}
 	return k.informer.AddTypedIndexers(cache.TypedIndexers[T]{label: func(obj T) (keys []string, _ error) {
 		if value := obj.GetLabels()[label]; value != "" {
 			keys = append(keys, cache.NewObjectName(obj.GetNamespace(), value).String())
@@ -96,7 +99,16 @@ func (k *Kind[T]) IndexBy(label string) error {
 
 // Labelled returns the cached objects of a resource, which a label names, in the order of their names.
 func (k *Kind[T]) Labelled(label string, resource cache.ObjectName) []T {
-	found, _ := k.informer.GetTypedIndexer().ByTypedIndex(label, resource.String())
+	return k.indexed(label, resource.String())
+}
+
+// InNamespace returns the cached objects of a namespace, in the order of their names.
+func (k *Kind[T]) InNamespace(namespace string) []T {
+	return k.indexed(cache.NamespaceIndex, namespace)
+}
+
+func (k *Kind[T]) indexed(index, key string) []T {
+	found, _ := k.informer.GetTypedIndexer().ByTypedIndex(index, key)
 	slices.SortFunc(found, func(a, b T) int { return strings.Compare(a.GetName(), b.GetName()) })
 	return found
 }
@@ -182,6 +194,30 @@ func (k *Kind[T]) Remove(ctx context.Context, owner Owner, name string) error {
 		return k.Delete(ctx, obj)
 	}
 	return nil
+}
+
+// Discard is Remove for an object that must not be missed, so it asks the API server if the cache shows none.
+func (k *Kind[T]) Discard(ctx context.Context, owner Owner, name string) error {
+	obj, err := k.Owned(ctx, owner, name)
+	if IsForeign(err) {
+		return nil
+	}
+	if kube.Absent(obj) {
+		return err
+	}
+	return k.Delete(ctx, obj)
+}
+
+// SetFinalizer adds a finalizer to an object, or removes it.
+func (k *Kind[T]) SetFinalizer(ctx context.Context, live T, finalizer string, wanted bool) (T, error) {
+	return k.Edit(ctx, live, func(obj T) {
+		held := obj.GetFinalizers()
+		if i := slices.Index(held, finalizer); i < 0 && wanted {
+			obj.SetFinalizers(append(held, finalizer))
+		} else if i >= 0 && !wanted {
+			obj.SetFinalizers(slices.Delete(held, i, i+1))
+		}
+	})
 }
 
 // DeleteNow is Delete with no grace period, also for an object whose deletion has begun.

@@ -20,17 +20,23 @@ import (
 const dialTimeout = 5 * time.Second
 
 // Dialer opens a connection to a port of a pod.
-type Dialer func(ctx context.Context, pod *corev1.Pod, port int) (net.Conn, error)
+type Dialer func(ctx context.Context, pod Address, port int) (net.Conn, error)
+
+// Address is all of a pod that a Dialer needs. Unlike the pod, it stays the same.
+type Address struct{ Namespace, Name, IP string }
+
+// AddressOf returns a pod's address.
+func AddressOf(pod *corev1.Pod) Address { return Address{pod.Namespace, pod.Name, pod.Status.PodIP} }
 
 // Direct dials the pod's IP.
-func Direct(ctx context.Context, pod *corev1.Pod, port int) (net.Conn, error) {
+func Direct(ctx context.Context, pod Address, port int) (net.Conn, error) {
 	dialer := net.Dialer{Timeout: dialTimeout}
-	return dialer.DialContext(ctx, "tcp", net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(port)))
+	return dialer.DialContext(ctx, "tcp", net.JoinHostPort(pod.IP, strconv.Itoa(port)))
 }
 
 // PortForward returns a dialer that goes through the API server, for a controller outside the cluster.
 func PortForward(config *rest.Config, client kubernetes.Interface) Dialer {
-	return func(ctx context.Context, pod *corev1.Pod, port int) (net.Conn, error) {
+	return func(ctx context.Context, pod Address, port int) (net.Conn, error) {
 		ctx, cancel := context.WithTimeout(ctx, 2*dialTimeout)
 		defer cancel()
 		url := client.CoreV1().RESTClient().Post().Namespace(pod.Namespace).Resource("pods").Name(pod.Name).SubResource("portforward").URL()

@@ -2,6 +2,7 @@
 package refs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -13,6 +14,8 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/pkg/apis/common"
 )
 
 // Secrets fetches a Secret when it is first asked for, and again when it has changed.
@@ -79,6 +82,22 @@ func (s *Secrets) Get(ctx context.Context, namespace, name string) (*corev1.Secr
 	defer s.mu.Unlock()
 	s.fetched[key] = fetched{version: known.ResourceVersion, secret: secret}
 	return secret, nil
+}
+
+// Value returns one value of a Secret, or a problem that says what is missing.
+func (s *Secrets) Value(ctx context.Context, namespace string, ref common.SecretKeyReference) (string, error) {
+	secret, err := s.Get(ctx, namespace, ref.Name)
+	if err != nil {
+		return "", err
+	} else if secret == nil {
+		return "", status.Problemf(status.ReasonSecretMissing, "Secret %s does not exist", ref.Name)
+	}
+	key := cmp.Or(ref.Key, corev1.BasicAuthPasswordKey)
+	value, found := secret.Data[key]
+	if !found {
+		return "", status.Problemf(status.ReasonSecretInvalid, "Secret %s has no key %q", ref.Name, key)
+	}
+	return string(value), nil
 }
 
 // nameAndVersion also drops annotations, where kubectl apply keeps a copy of a Secret's data.

@@ -37,6 +37,12 @@ func NewRunner(timeout, maxPause time.Duration, wake func(cache.ObjectName)) *Ru
 // Start runs task unless its slot is taken, and returns the error of the last task to end in that slot.
 // The task inherits the values of ctx, but outlives it.
 func (r *Runner) Start(ctx context.Context, resource cache.ObjectName, name string, task func(context.Context) error) error {
+	r.try(ctx, resource, name, task)
+	return r.Err(resource, name)
+}
+
+// try is Start, but reports whether the task runs.
+func (r *Runner) try(ctx context.Context, resource cache.ObjectName, name string, task func(context.Context) error) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.slots[resource] == nil {
@@ -47,14 +53,15 @@ func (r *Runner) Start(ctx context.Context, resource cache.ObjectName, name stri
 		s = &slot{}
 		r.slots[resource][name] = s
 	}
-	if s.cancel == nil {
-		ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
-		r.running.Go(func() {
-			r.run(ctx, s, task)
-			r.wake(resource)
-		})
+	if s.cancel != nil {
+		return false
 	}
-	return s.err
+	ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	r.running.Go(func() {
+		r.run(ctx, s, task)
+		r.wake(resource)
+	})
+	return true
 }
 
 // Err returns the error of the last task to end in a slot.
@@ -100,6 +107,16 @@ func (r *Runner) forget(resource cache.ObjectName) {
 		}
 	}
 	delete(r.slots, resource)
+}
+
+// drop is Forget for one slot.
+func (r *Runner) drop(resource cache.ObjectName, name string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if s := r.slots[resource][name]; s != nil && s.cancel != nil {
+		s.cancel()
+	}
+	delete(r.slots[resource], name)
 }
 
 // Close cancels all tasks and waits for them.

@@ -54,7 +54,7 @@ func newCensus(dial pods.Dialer, wake func(cache.ObjectName)) *census {
 		answers: map[cache.ObjectName]map[string]rowAnswer{},
 		filled: func(ctx context.Context, q rowQuery) ([]string, error) {
 			primary := tables.Primary{Account: q.account, Trust: q.trust, Dial: func(ctx context.Context) (net.Conn, error) {
-				return dial(ctx, q.primary, api.SQLPort)
+				return dial(ctx, pods.AddressOf(q.primary), api.SQLPort)
 			}}
 			return primary.Filled(ctx, func(name string) bool { return slices.Contains(q.keys, mycat.TableKey(name)) })
 		},

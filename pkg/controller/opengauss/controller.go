@@ -105,7 +105,9 @@ func New(env *kube.Env, options Options) (*Controller, error) {
 	c.orders = tasks.NewRunner(orderTimeout, maxSteerBackoff, c.wake)
 	c.census = newCensus(options.Dial, c.queue.Add)
 	c.agents = newAgents(c.wake, func(pod *corev1.Pod, authority *pki.Authority) agentClient {
-		dial := func(ctx context.Context) (net.Conn, error) { return options.Dial(ctx, pod, api.ControlPort) }
+		dial := func(ctx context.Context) (net.Conn, error) {
+			return options.Dial(ctx, pods.AddressOf(pod), api.ControlPort)
+		}
 		return api.NewClient(dial, authority.ClientTLS(api.ControllerName))
 	})
 

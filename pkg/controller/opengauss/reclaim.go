@@ -7,7 +7,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/dbwright/dbwright/internal/kube"
 	"github.com/dbwright/dbwright/internal/kube/apply"
 	"github.com/dbwright/dbwright/internal/naming"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
@@ -29,9 +28,9 @@ func (p *pass) reclaim(ctx context.Context) error {
 	}
 
 	names := p.model.Names
-	errs := []error{discard(ctx, p.secrets, p.keeper, names.Credentials()), discard(ctx, p.secrets, p.keeper, names.Authority())}
+	errs := []error{p.secrets.Discard(ctx, p.keeper, names.Credentials()), p.secrets.Discard(ctx, p.keeper, names.Authority())}
 	for i := range v1.MaxStandbys + 1 {
-		errs = append(errs, discard(ctx, p.claims.Kind, p.keeper, names.Claim(names.Member(i))))
+		errs = append(errs, p.claims.Discard(ctx, p.keeper, names.Claim(names.Member(i))))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
@@ -39,27 +38,9 @@ func (p *pass) reclaim(ctx context.Context) error {
 	return p.setFinalizer(ctx, false)
 }
 
-// discard deletes the owner's object of that name, if there is one.
-func discard[T kube.Object](ctx context.Context, kind *apply.Kind[T], owner apply.Owner, name string) error {
-	obj, err := kind.Owned(ctx, owner, name)
-	if apply.IsForeign(err) {
-		return nil
-	}
-	if kube.Absent(obj) {
-		return err
-	}
-	return kind.Delete(ctx, obj)
-}
-
 // setFinalizer holds the resource only while there is data to delete, so that by default deleting it
 // needs no controller.
 func (p *pass) setFinalizer(ctx context.Context, wanted bool) (err error) {
-	p.og, err = p.clusters.Edit(ctx, p.og, func(og *v1.OpenGauss) {
-		if i := slices.Index(og.Finalizers, naming.ReclaimFinalizer); i < 0 && wanted {
-			og.Finalizers = append(og.Finalizers, naming.ReclaimFinalizer)
-		} else if i >= 0 && !wanted {
-			og.Finalizers = slices.Delete(og.Finalizers, i, i+1)
-		}
-	})
+	p.og, err = p.clusters.SetFinalizer(ctx, p.og, naming.ReclaimFinalizer, wanted)
 	return err
 }

@@ -9,16 +9,17 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/dbwright/dbwright/internal/kube/kubetest"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 )
 
 // inherit stops the controllers, and leaves a proxy as the upstream operator would.
 func (f *fixture) inherit() {
-	f.stop()
-	ctx, options := f.t.Context(), metav1.CreateOptions{FieldManager: "operator-bin"}
+	f.Stop()
+	ctx, options := f.T.Context(), metav1.CreateOptions{FieldManager: "operator-bin"}
 	config, proxy := f.createConfig("{}"), f.createProxy("spec: {replicas: 2}")
 	owned := fmt.Sprintf("metadata: {ownerReferences: [{apiVersion: a, kind: b, name: demo, uid: %s}]}\n", proxy.UID)
-	must(f.User.Kube.AppsV1().Deployments(namespace).Create(ctx, parse[appsv1.Deployment](owned+`spec:
+	kubetest.Must(f.User.Kube.AppsV1().Deployments(namespace).Create(ctx, kubetest.Parse[appsv1.Deployment](owned+`spec:
   replicas: 2
   selector: {matchLabels: {apps: demo}}
   template:
@@ -27,11 +28,11 @@ func (f *fixture) inherit() {
       initContainers: [{name: download-mysql-connect}]
       containers: [{name: proxy, ports: [{containerPort: 3307}]}]
       volumes: [{name: config, configMap: {name: demo}}]`), options))
-	must(f.User.Kube.CoreV1().Services(namespace).Create(ctx, parse[corev1.Service](owned+"spec: {selector: {apps: demo}, ports: [{name: proxy-port, port: 3307, targetPort: 3307}]}"), options))
-	must(f.User.Kube.AutoscalingV2().HorizontalPodAutoscalers(namespace).Create(ctx, parse[autoscalingv2.HorizontalPodAutoscaler](owned), options))
-	files := parse[corev1.ConfigMap]("{}")
+	kubetest.Must(f.User.Kube.CoreV1().Services(namespace).Create(ctx, kubetest.Parse[corev1.Service](owned+"spec: {selector: {apps: demo}, ports: [{name: proxy-port, port: 3307, targetPort: 3307}]}"), options))
+	kubetest.Must(f.User.Kube.AutoscalingV2().HorizontalPodAutoscalers(namespace).Create(ctx, kubetest.Parse[autoscalingv2.HorizontalPodAutoscaler](owned), options))
+	files := kubetest.Parse[corev1.ConfigMap]("{}")
 	files.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(config, v1alpha1.ServerConfigKind)}
-	must(f.User.Kube.CoreV1().ConfigMaps(namespace).Create(ctx, files, options))
+	kubetest.Must(f.User.Kube.CoreV1().ConfigMaps(namespace).Create(ctx, files, options))
 	f.editDeployment("metadata: {annotations: {note: mine}}")
 	f.playKubernetes()
 }
@@ -42,18 +43,18 @@ func TestAdoption(t *testing.T) {
 			f.inherit()
 			uid := f.deployment().UID
 			f.FailWrite(n, n%2 == 0)
-			f.restart()
-			f.elapse()
+			f.Restart()
+			f.Elapse()
 			f.expect(v1alpha1.ConditionReady, "True")
-			f.equal("the target while old pods serve", f.service().Spec.Ports[0].TargetPort.String(), 3307)
-			f.equal("the ConfigMaps while old pods serve", f.names("configmaps"), "[demo]")
+			f.Equal("the target while old pods serve", f.service().Spec.Ports[0].TargetPort.String(), 3307)
+			f.Equal("the ConfigMaps while old pods serve", f.names("configmaps"), "[demo]")
 			reached = len(f.Writes()) > n
 
 			f.settle()
 			d := f.deployment()
-			f.equal("the Deployment", []any{d.UID, d.Annotations["note"], len(d.Spec.Template.Spec.InitContainers)}, []any{uid, "mine", 0})
-			f.equal("the target", f.service().Spec.Ports[0].TargetPort.String(), "proxy-port")
-			f.equal("what is left over", [][]string{f.names("configmaps"), f.names("autoscalers")}, "[[] []]")
+			f.Equal("the Deployment", []any{d.UID, d.Annotations["note"], len(d.Spec.Template.Spec.InitContainers)}, []any{uid, "mine", 0})
+			f.Equal("the target", f.service().Spec.Ports[0].TargetPort.String(), "proxy-port")
+			f.Equal("what is left over", [][]string{f.names("configmaps"), f.names("autoscalers")}, "[[] []]")
 			f.expect(v1alpha1.ConditionPodsCurrent, "True")
 		})
 	}
@@ -63,8 +64,8 @@ func TestASelectorThatExcludesOurLabelsIsExplained(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.inherit()
 		f.editDeployment("spec: {selector: {matchLabels: {app.kubernetes.io/managed-by: Helm}}}")
-		f.restart()
-		f.elapse()
+		f.Restart()
+		f.Elapse()
 		f.expect(v1alpha1.ConditionWorkloadReady, "delete the Deployment to have it made anew")
 	})
 }

@@ -7,10 +7,8 @@ import (
 	"net"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/dbwright/dbwright/internal/kube/pods"
@@ -35,8 +33,7 @@ const (
 
 // inquiry asks one pod whether it goes by the config that it started with.
 type inquiry struct {
-	files  string
-	pod    *corev1.Pod
+	pod    pods.Address
 	port   int32
 	server resources.Server
 	// kept is the last login that worked.
@@ -47,60 +44,23 @@ type verdict struct {
 	// loginWorks means that the config's first remote user got in.
 	loginWorks bool
 	problem    *status.Problem
-
-	files string
-	at    time.Time
 }
 
-// auditor logs in to pods off the workers, and remembers the last verdict on each resource.
+// auditor logs in to pods off the workers. No watch tells of a change in a registry, so a verdict is renewed
+// for as long as it is asked for.
 type auditor struct {
+	*tasks.Poller[inquiry, verdict]
 	inspect func(context.Context, inquiry, distsql.Login) (resources.InForce, error)
-	tasks   *tasks.Runner
-
-	mu       sync.Mutex
-	verdicts map[cache.ObjectName]*verdict
 }
 
 func newAuditor(dial pods.Dialer, wake func(cache.ObjectName)) *auditor {
-	return &auditor{
-		tasks:    tasks.NewRunner(auditTimeout, status.Recheck, wake),
-		verdicts: map[cache.ObjectName]*verdict{},
-		inspect: func(ctx context.Context, q inquiry, login distsql.Login) (resources.InForce, error) {
-			return inspect(ctx, func(ctx context.Context) (net.Conn, error) { return dial(ctx, q.pod, int(q.port)) }, login)
-		},
-	}
-}
-
-// ask returns the verdict on these files, or else starts a task whose end wakes the resource. No watch tells
-// of a change in a registry, so a verdict is renewed while it finds fault, and stands meanwhile.
-func (a *auditor) ask(ctx context.Context, resource cache.ObjectName, q inquiry) (_ verdict, known bool) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	last := a.verdicts[resource]
-	if last == nil {
-		last = &verdict{}
-		a.verdicts[resource] = last
-	}
-	if known = last.files == q.files; !known || time.Since(last.at) >= status.Recheck {
-		_ = a.tasks.Start(ctx, resource, "audit", func(ctx context.Context) error { // A failure is a verdict too.
-			next := a.audit(ctx, q)
-			if next.files, next.at = q.files, time.Now(); next.problem != nil {
-				next.problem.Again = status.Recheck
-			}
-			a.mu.Lock()
-			defer a.mu.Unlock()
-			*last = next
-			return nil
-		})
-	}
-	return *last, known
-}
-
-func (a *auditor) forget(resource cache.ObjectName) {
-	a.tasks.Forget(resource)
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	delete(a.verdicts, resource)
+	a := &auditor{inspect: func(ctx context.Context, q inquiry, login distsql.Login) (resources.InForce, error) {
+		return inspect(ctx, func(ctx context.Context) (net.Conn, error) { return dial(ctx, q.pod, int(q.port)) }, login)
+	}}
+	a.Poller = tasks.NewPoller(auditTimeout, status.Recheck, wake, func(ctx context.Context, q inquiry, _ verdict) (verdict, bool) {
+		return a.audit(ctx, q), true
+	})
+	return a
 }
 
 // audit logs in as each user that it can, and compares what the pod then tells.

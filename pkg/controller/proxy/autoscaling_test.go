@@ -3,6 +3,7 @@ package proxy
 import (
 	"testing"
 
+	"github.com/dbwright/dbwright/internal/kube/kubetest"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 )
 
@@ -16,9 +17,9 @@ func TestTheCountWhenAutoscalingBegins(t *testing.T) {
 			f.settle()
 			f.editProxy("spec: {replicas: 1, " + autoscaled + "}")
 			f.settle()
-			f.equal("the count after "+before, *f.deployment().Spec.Replicas, want)
-			f.equal("the autoscalers", f.names("autoscalers"), "[demo]")
-			f.expectQuiet()
+			f.Equal("the count after "+before, *f.deployment().Spec.Replicas, want)
+			f.Equal("the autoscalers", f.names("autoscalers"), "[demo]")
+			f.ExpectQuiet()
 		})
 	}
 }
@@ -32,17 +33,17 @@ func TestTheAutoscalerIsNeverFought(t *testing.T) {
 		f.BeforeWrite("patch deployments/demo", func() { f.editDeployment("spec: {replicas: 7}") })
 		f.editProxy("spec: {version: 5.5.0}")
 		f.settle()
-		f.equal("the count", *f.deployment().Spec.Replicas, 7)
+		f.Equal("the count", *f.deployment().Spec.Replicas, 7)
 		f.expect(v1alpha1.ConditionPodsCurrent, "True")
 
 		f.Writes()
 		f.editDeployment("spec: {replicas: 4}")
 		f.settle()
 		for _, write := range f.Writes() {
-			f.equal("a write after its next step", write, "update shardingsphereproxies/demo/status")
+			f.Equal("a write after its next step", write, "update shardingsphereproxies/demo/status")
 		}
 
-		patch(f, f.User.Kube.AutoscalingV2().HorizontalPodAutoscalers(namespace), "demo",
+		kubetest.Patch(f.Scenario, f.User.Kube.AutoscalingV2().HorizontalPodAutoscalers(namespace), "demo",
 			`status: {conditions: [{type: ScalingActive, status: "False", reason: FailedGetResourceMetric, message: no metrics}]}`)
 		f.settle()
 		f.expect(v1alpha1.ConditionAutoscalerReady, "False AutoscalerInactive: FailedGetResourceMetric: no metrics")
@@ -50,7 +51,7 @@ func TestTheAutoscalerIsNeverFought(t *testing.T) {
 
 		f.editProxy("spec: {replicas: 3, automaticScaling: {enable: false}}")
 		f.settle()
-		f.equal("the count and the autoscalers", []any{*f.deployment().Spec.Replicas, f.names("autoscalers")}, "[3 []]")
+		f.Equal("the count and the autoscalers", []any{*f.deployment().Spec.Replicas, f.names("autoscalers")}, "[3 []]")
 		f.expect(v1alpha1.ConditionAutoscalerReady, "absent")
 	})
 }

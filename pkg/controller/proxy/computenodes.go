@@ -50,7 +50,7 @@ func NewComputeNodes(env *kube.Env, options Options) (*Controller[*v1alpha1.Comp
 }
 
 func describeComputeNode(node computeNode, s summary) {
-	node.Status = v1alpha1.ComputeNodeStatus{ProxyState: s.ProxyState, Replicas: s.pods, Ready: fmt.Sprint(s.ready, "/", s.pods)}
+	node.Status = v1alpha1.ComputeNodeStatus{ProxyState: s.ProxyState, Replicas: s.pods, Ready: fmt.Sprint(s.ready, "/", s.pods), Databases: node.Status.Databases}
 	if s.selector != nil {
 		node.Status.Selector = metav1.FormatLabelSelector(s.selector)
 	}

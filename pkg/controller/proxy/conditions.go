@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/dbwright/dbwright/internal/kube/status"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 )
 
@@ -39,44 +40,16 @@ func (p *pass) podConditions() (conditions []metav1.Condition) {
 	for _, state := range podStates {
 		if slices.ContainsFunc(slices.Concat(p.members, p.ended), state.holds) {
 			conditions = append(conditions, metav1.Condition{Type: state.condition, Status: metav1.ConditionTrue, Reason: "Pod" + state.condition})
-		} else if slices.ContainsFunc(p.was.Conditions, ofType(state.condition)) {
+		} else if slices.ContainsFunc(p.was.Conditions, status.OfType(state.condition)) {
 			conditions = append(conditions, metav1.Condition{Type: state.condition, Status: metav1.ConditionFalse, Reason: "NoSuchPod"})
 		}
 	}
 	return conditions
 }
 
-func ofType(condition string) func(v1alpha1.Condition) bool {
-	return func(c v1alpha1.Condition) bool { return c.Type == condition }
-}
-
 // standard returns the conditions that are true when all is well, in Kubernetes' own type.
-func standard(conditions []v1alpha1.Condition) (list []metav1.Condition) {
-	for _, c := range conditions {
-		if !slices.ContainsFunc(podStates, func(state podState) bool { return state.condition == c.Type }) {
-			list = append(list, metav1.Condition{Type: c.Type, Status: c.Status, ObservedGeneration: c.ObservedGeneration, Reason: c.Reason, Message: c.Message})
-		}
-	}
-	return list
-}
-
-// extended gives conditions their times, which move only when something else does.
-func extended(previous []v1alpha1.Condition, current []metav1.Condition, generation int64) (list []v1alpha1.Condition) {
-	now := metav1.Now().Rfc3339Copy()
-	for _, c := range current {
-		var was v1alpha1.Condition
-		if i := slices.IndexFunc(previous, ofType(c.Type)); i >= 0 {
-			was = previous[i]
-		}
-		next := was
-		next.Type, next.Status, next.ObservedGeneration, next.Reason, next.Message = c.Type, c.Status, generation, c.Reason, c.Message
-		if next.Status != was.Status || was.LastTransitionTime.IsZero() {
-			next.LastTransitionTime = now
-		}
-		if next != was {
-			next.LastUpdateTime = now
-		}
-		list = append(list, next)
-	}
-	return list
+func standard(conditions []v1alpha1.Condition) []metav1.Condition {
+	return slices.DeleteFunc(status.Standard(conditions), func(c metav1.Condition) bool {
+		return slices.ContainsFunc(podStates, func(state podState) bool { return state.condition == c.Type })
+	})
 }

@@ -30,18 +30,11 @@ type config struct {
 func readServer(ctx context.Context, secrets *refs.Secrets, namespace string, path *field.Path, given v1alpha1.ServerConfig) (resources.Server, error) {
 	values := resources.SecretValues{}
 	for _, ref := range resources.SecretReferences(given) {
-		secret, err := secrets.Get(ctx, namespace, ref.Name)
+		value, err := secrets.Value(ctx, namespace, ref)
 		if err != nil {
 			return resources.Server{}, err
-		} else if secret == nil {
-			return resources.Server{}, status.Problemf(status.ReasonSecretMissing, "Secret %s does not exist", ref.Name)
 		}
-		key := cmp.Or(ref.Key, resources.PasswordKey)
-		value, found := secret.Data[key]
-		if !found {
-			return resources.Server{}, status.Problemf(status.ReasonSecretInvalid, "Secret %s has no key %q", ref.Name, key)
-		}
-		values[ref] = string(value)
+		values[ref] = value
 	}
 	server, errs := resources.ParseServer(path, given, values)
 	if len(errs) > 0 {

@@ -119,7 +119,7 @@ func (c *Controller[T]) HasSynced() bool {
 
 // Run works from when this replica leads until ctx ends. It returns when its workers and tasks have stopped.
 func (c *Controller[T]) Run(ctx context.Context, workers int, leading <-chan struct{}) {
-	defer c.auditor.tasks.Close()
+	defer c.auditor.Close()
 	select {
 	case <-leading:
 	case <-ctx.Done():

@@ -53,7 +53,7 @@ func (p *pass) effectOfConfig(ctx context.Context) error {
 		return nil
 	}
 
-	v, known := p.auditor.ask(ctx, p.key, inquiry{files: c.files, pod: p.members[witness], port: p.model.SQLPort, server: c.server, kept: c.login})
+	v, known := p.auditor.Ask(ctx, p.key, "", inquiry{pod: pods.AddressOf(p.members[witness]), port: p.model.SQLPort, server: c.server, kept: c.login})
 	if !known {
 		if last := meta.FindStatusCondition(standard(p.was.Conditions), v1alpha1.ConditionConfigInEffect); last != nil && slices.Contains([]string{reasonOutranked, reasonUnverified, reasonOpen}, last.Reason) {
 			return status.Problemf(last.Reason, "%s", last.Message) // A new controller's first look must not make it flicker.

@@ -21,7 +21,7 @@ func TestTheRegistryOutranksTheFile(t *testing.T) {
 			f.createNode(withConfig(inCluster + ", props: {sql-show: true}, authority: {users: [" + admin + "]}"))
 			f.settle()
 			f.expect(v1alpha1.ConditionConfigInEffect, "True")
-			f.equal("the owners of a login that a registry holds too", f.secret("demo-proxy-login").OwnerReferences, "[]")
+			f.Equal("the owners of a login that a registry holds too", f.secret("demo-proxy-login").OwnerReferences, "[]")
 			kept := f.login()
 
 			f.editNode(withConfig(tc.edit))
@@ -30,16 +30,16 @@ func TestTheRegistryOutranksTheFile(t *testing.T) {
 			f.expect(v1alpha1.ConditionConfigInEffect, tc.want)
 			f.expect(v1alpha1.ConditionReady, "True")
 			kept.Proven = ""
-			f.equal("the login", f.login(), kept)
-			f.expectQuiet()
+			f.Equal("the login", f.login(), kept)
+			f.ExpectQuiet()
 
 			f.registry.empty()
 			f.settle()
 			f.expect(v1alpha1.ConditionConfigInEffect, "True")
-			f.equal("the password", f.login().Password, tc.loginAfter)
+			f.Equal("the password", f.login().Password, tc.loginAfter)
 			logins := f.registry.empty()
-			f.expectQuiet()
-			f.equal("the logins once it is proven", f.registry.empty(), logins)
+			f.ExpectQuiet()
+			f.Equal("the logins once it is proven", f.registry.empty(), logins)
 		})
 	}
 }
@@ -50,7 +50,7 @@ func TestAConfigThatCannotBeVerified(t *testing.T) {
 		f.settle()
 		f.expect(v1alpha1.ConditionConfigInEffect, "False NotVerified")
 		f.expect(v1alpha1.ConditionReady, "True")
-		f.expectQuiet()
+		f.ExpectQuiet()
 	})
 }
 
@@ -61,7 +61,7 @@ func TestTheBuiltInLoginIsReported(t *testing.T) {
 			f.createNode(withConfig(inCluster + ", props: {proxy-frontend-database-protocol-type: " + protocol + "}"))
 			f.settle()
 			f.expect(v1alpha1.ConditionReady, "False BuiltInLoginOpen")
-			f.expectQuiet()
+			f.ExpectQuiet()
 		})
 	}
 }
@@ -74,7 +74,7 @@ func TestAnUpgradeThatWouldOpenRootIsRefused(t *testing.T) {
 		f.editNode("spec: {serverVersion: 5.4.1}")
 		f.settle()
 		f.expect(v1alpha1.ConditionConfigReady, "False UpgradeRefused")
-		f.equal("the files", f.files(), files)
+		f.Equal("the files", f.files(), files)
 
 		f.editNode(withConfig("mode: {repository: {props: {namespace: new}}}"))
 		f.settle()
@@ -89,7 +89,7 @@ func TestALoginDoesNotProveTheProtocol(t *testing.T) {
 		f.editNode(withConfig("props: {proxy-frontend-database-protocol-type: openGauss}"))
 		f.settle()
 		f.expect(v1alpha1.ConditionConfigInEffect, `is "PostgreSQL" and not "openGauss"`)
-		f.equal("the published protocol", f.login().Protocol, resources.PostgreSQL)
+		f.Equal("the published protocol", f.login().Protocol, resources.PostgreSQL)
 	})
 }
 
@@ -104,6 +104,6 @@ func TestAGeneratedPasswordOutlivesItsEditWhileTheRegistryHasIt(t *testing.T) {
 		f.secret(old)
 		f.registry.empty()
 		f.settle()
-		f.equal("the Secrets", f.names("secrets"), []string{f.files(), "demo-proxy-login"})
+		f.Equal("the Secrets", f.names("secrets"), []string{f.files(), "demo-proxy-login"})
 	})
 }

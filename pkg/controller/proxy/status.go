@@ -37,9 +37,10 @@ func (p *pass) summarize() summary {
 	p.report.Conclude(trouble)
 
 	s.ObservedGeneration = p.resource.GetGeneration()
-	s.Conditions = extended(p.was.Conditions, append(p.report.Conditions(standard(p.was.Conditions), s.ObservedGeneration), p.podConditions()...), s.ObservedGeneration)
-	for _, last := range p.was.Conditions { // What a part last said stands, with its generation, until it runs again.
-		if !p.thorough && !slices.ContainsFunc(s.Conditions, ofType(last.Type)) {
+	s.Conditions = status.Extended(p.was.Conditions, append(p.report.Conditions(standard(p.was.Conditions), s.ObservedGeneration), p.podConditions()...), s.ObservedGeneration)
+	// What a part last said stands, with its generation, until it runs again. So does the sharding controller's word.
+	for _, last := range p.was.Conditions {
+		if (!p.thorough || last.Type == v1alpha1.ConditionShardingReady) && !slices.ContainsFunc(s.Conditions, status.OfType(last.Type)) {
 			s.Conditions = append(s.Conditions, last)
 		}
 	}
@@ -77,6 +78,8 @@ func (p *pass) podTrouble(ready int32) error {
 		}
 	}
 	switch {
+	case len(unready) > 0 && p.model.Gated && meets(corev1.ContainersReady)(unready[0]):
+		return status.Problemf(status.ReasonWaiting, "pod %s waits for its storage units and rules; see the condition %s", unready[0].Name, v1alpha1.ConditionShardingReady)
 	case len(unready) > 0 && unready[0].Status.Phase == corev1.PodRunning:
 		return status.Problemf(status.ReasonWaiting, "pod %s runs, but has not passed its startup and readiness probes", unready[0].Name)
 	case len(unready) > 0:

@@ -22,7 +22,7 @@ import (
 func (c *Controller[T]) sync(ctx context.Context, key cache.ObjectName) (time.Duration, error) {
 	resource := c.resources.Cached(key.Namespace, key.Name)
 	if kube.Absent(resource) || resource.GetDeletionTimestamp() != nil {
-		c.auditor.forget(key)
+		c.auditor.Keep(key)
 		return 0, nil // The garbage collector removes the children.
 	}
 

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/dbwright/dbwright/internal/kube/kubetest"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 )
 
@@ -19,23 +20,23 @@ const inCluster = "mode: {repository: {props: {namespace: demo, server-lists: zo
 func withConfig(text string) string { return "spec: {bootstrap: {serverConfig: {" + text + "}}}" }
 
 func (f *fixture) names(resource string) (names []string) {
-	ctx, all := f.t.Context(), metav1.ListOptions{}
+	ctx, all := f.T.Context(), metav1.ListOptions{}
 	add := func(object metav1.ObjectMeta) { names = append(names, object.Name) }
 	switch resource {
 	case "secrets":
-		for _, item := range must(f.User.Kube.CoreV1().Secrets(namespace).List(ctx, all)).Items {
+		for _, item := range kubetest.Must(f.User.Kube.CoreV1().Secrets(namespace).List(ctx, all)).Items {
 			add(item.ObjectMeta)
 		}
 	case "configmaps":
-		for _, item := range must(f.User.Kube.CoreV1().ConfigMaps(namespace).List(ctx, all)).Items {
+		for _, item := range kubetest.Must(f.User.Kube.CoreV1().ConfigMaps(namespace).List(ctx, all)).Items {
 			add(item.ObjectMeta)
 		}
 	case "budgets":
-		for _, item := range must(f.User.Kube.PolicyV1().PodDisruptionBudgets(namespace).List(ctx, all)).Items {
+		for _, item := range kubetest.Must(f.User.Kube.PolicyV1().PodDisruptionBudgets(namespace).List(ctx, all)).Items {
 			add(item.ObjectMeta)
 		}
 	case "autoscalers":
-		for _, item := range must(f.User.Kube.AutoscalingV2().HorizontalPodAutoscalers(namespace).List(ctx, all)).Items {
+		for _, item := range kubetest.Must(f.User.Kube.AutoscalingV2().HorizontalPodAutoscalers(namespace).List(ctx, all)).Items {
 			add(item.ObjectMeta)
 		}
 	}
@@ -50,26 +51,26 @@ func TestLifeOfAComputeNode(t *testing.T) {
 		f.expect(v1alpha1.ConditionStarted, "True PodStarted")
 		f.expect(v1alpha1.ConditionFailed, "absent")
 		status := f.node().Status
-		f.equal("the status", []any{status.Phase, status.Ready, status.Replicas, status.Selector}, "[Ready 1/1 1 app=demo]")
+		f.Equal("the status", []any{status.Phase, status.Ready, status.Replicas, status.Selector}, "[Ready 1/1 1 app=demo]")
 		if login := f.login(); len(login.Password) < 20 || !strings.Contains(string(f.secret(f.files()).Data["global.yaml"]), login.Password) {
 			t.Errorf("the generated login is %+v", login)
 		}
-		f.equal("the budgets of one pod", f.names("budgets"), "[]")
-		f.expectQuiet()
+		f.Equal("the budgets of one pod", f.names("budgets"), "[]")
+		f.ExpectQuiet()
 
 		files := f.files()
 		f.editNode("spec: {replicas: 3, selector: {matchLabels: {app: other}}}")
 		f.settle()
-		f.equal("the pods and their files", f.node().Status.Ready+f.files(), "3/3"+files)
-		f.equal("the selectors", fmt.Sprint(f.deployment().Spec.Template.Labels["app"], f.service().Spec.Selector), "demomap[app:demo]")
-		f.equal("the budgets", f.names("budgets"), "[demo-proxy]")
+		f.Equal("the pods and their files", f.node().Status.Ready+f.files(), "3/3"+files)
+		f.Equal("the selectors", fmt.Sprint(f.deployment().Spec.Template.Labels["app"], f.service().Spec.Selector), "demomap[app:demo]")
+		f.Equal("the budgets", f.names("budgets"), "[demo-proxy]")
 		f.expect(v1alpha1.ConditionFullySupported, "selector cannot change")
 
 		f.editNode("spec: {replicas: 0}")
 		f.settle()
 		f.expect(v1alpha1.ConditionReady, "False ScaledToZero")
 		f.expect(v1alpha1.ConditionStarted, "False")
-		f.equal("the budgets", f.names("budgets"), "[]")
+		f.Equal("the budgets", f.names("budgets"), "[]")
 	})
 }
 
@@ -83,7 +84,7 @@ func TestEveryWriteMayFail(t *testing.T) {
 			for _, condition := range []string{v1alpha1.ConditionReady, v1alpha1.ConditionPodsCurrent, v1alpha1.ConditionConfigInEffect, v1alpha1.ConditionAutoscalerReady} {
 				f.expect(condition, "True")
 			}
-			f.equal(fmt.Sprint("the Secrets after write ", n, " failed"), f.names("secrets"), []string{f.files(), "demo-proxy-login"})
+			f.Equal(fmt.Sprint("the Secrets after write ", n, " failed"), f.names("secrets"), []string{f.files(), "demo-proxy-login"})
 			reached = len(f.Writes()) > n
 		})
 	}
@@ -93,16 +94,16 @@ func TestOldCachesRepeatNoWrite(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.createNode("{}")
 		f.settle()
-		f.stop()
+		f.Stop()
 		f.editNode(withConfig("props: {sql-show: true}"))
 		f.Writes()
 		thaw := f.Freeze()
-		f.restart()
-		f.elapse()
-		f.elapse()
+		f.Restart()
+		f.Elapse()
+		f.Elapse()
 		thaw()
-		f.elapse()
-		f.equal("the writes", f.Writes(), []string{"patch secrets/" + f.files(), "patch deployments/demo", "update computenodes/demo/status"})
+		f.Elapse()
+		f.Equal("the writes", f.Writes(), []string{"patch secrets/" + f.files(), "patch deployments/demo", "update computenodes/demo/status"})
 	})
 }
 
@@ -114,17 +115,17 @@ func TestAConfigChangeRollsOnce(t *testing.T) {
 		old, generation := f.files(), f.deployment().Generation
 
 		f.putSecret("admin", "second")
-		f.elapse()
+		f.Elapse()
 		f.expect(v1alpha1.ConditionConfigInEffect, "False Waiting")
-		f.equal("the password while old pods serve", f.login().Password, "first")
+		f.Equal("the password while old pods serve", f.login().Password, "first")
 		f.secret(old)
 
 		f.settle()
 		f.expect(v1alpha1.ConditionConfigInEffect, "True")
-		f.equal("the password", f.login().Password, "second")
-		f.equal("the generation", f.deployment().Generation, generation+1)
-		f.equal("the Secrets", f.names("secrets"), []string{"admin", f.files(), "demo-proxy-login"})
-		f.equal("the logins in Standalone mode", f.registry.empty(), 0)
+		f.Equal("the password", f.login().Password, "second")
+		f.Equal("the generation", f.deployment().Generation, generation+1)
+		f.Equal("the Secrets", f.names("secrets"), []string{"admin", f.files(), "demo-proxy-login"})
+		f.Equal("the logins in Standalone mode", f.registry.empty(), 0)
 	})
 }
 
@@ -137,7 +138,7 @@ func TestTheGeneratedPasswordMayBeEdited(t *testing.T) {
 		if files := string(f.secret(f.files()).Data["global.yaml"]); !strings.Contains(files, `"mine"`) {
 			t.Errorf("the files are %s", files)
 		}
-		f.expectQuiet()
+		f.ExpectQuiet()
 	})
 }
 
@@ -160,9 +161,9 @@ func TestBadEditsLeaveThePodsServing(t *testing.T) {
 			f.expect(tc.condition, tc.want)
 			f.expect(v1alpha1.ConditionPodsCurrent, "False")
 			f.expect(v1alpha1.ConditionServiceReady, "True")
-			f.equal("the phase", f.node().Status.Phase, v1alpha1.PhaseReady)
+			f.Equal("the phase", f.node().Status.Phase, v1alpha1.PhaseReady)
 			f.secret(files)
-			f.expectQuiet()
+			f.ExpectQuiet()
 		})
 	}
 }
@@ -179,15 +180,15 @@ func TestAMissingServerConfig(t *testing.T) {
 		synctest.Wait()
 		f.expect(v1alpha1.ConditionConfigReady, "True")
 		configs := f.User.Dbwright.ShardingSphereV1alpha1().ShardingSphereProxyServerConfigs(namespace)
-		f.equal("the config's readiness", must(configs.Get(t.Context(), "demo", metav1.GetOptions{})).Status.Conditions[0].Status, "True")
+		f.Equal("the config's readiness", kubetest.Must(configs.Get(t.Context(), "demo", metav1.GetOptions{})).Status.Conditions[0].Status, "True")
 		f.settle()
 
-		must(0, configs.Delete(t.Context(), "demo", metav1.DeleteOptions{}))
+		kubetest.Must(0, configs.Delete(t.Context(), "demo", metav1.DeleteOptions{}))
 		f.editProxy("spec: {replicas: 2}")
 		f.settle()
-		f.equal("the pods", f.deployment().Status.Replicas, 2)
+		f.Equal("the pods", f.deployment().Status.Replicas, 2)
 		f.secret(f.files())
-		f.expectQuiet()
+		f.ExpectQuiet()
 	})
 }
 
@@ -197,25 +198,25 @@ func TestHandEditsAreUndone(t *testing.T) {
 		f.settle()
 		files := f.files()
 		f.editDeployment("{metadata: {labels: null}, spec: {replicas: 5}}")
-		patch(f, f.User.Kube.CoreV1().Services(namespace), "demo", "spec: {selector: {a: b}}")
-		must(0, f.User.Kube.CoreV1().Secrets(namespace).Delete(t.Context(), files, metav1.DeleteOptions{}))
+		kubetest.Patch(f.Scenario, f.User.Kube.CoreV1().Services(namespace), "demo", "spec: {selector: {a: b}}")
+		kubetest.Must(0, f.User.Kube.CoreV1().Secrets(namespace).Delete(t.Context(), files, metav1.DeleteOptions{}))
 		f.settle()
-		f.equal("what was edited", fmt.Sprint(*f.deployment().Spec.Replicas, len(f.service().Spec.Selector), f.secret(f.files()).Name), "1 2"+files)
-		f.expectQuiet()
+		f.Equal("what was edited", fmt.Sprint(*f.deployment().Spec.Replicas, len(f.service().Spec.Selector), f.secret(f.files()).Name), "1 2"+files)
+		f.ExpectQuiet()
 	})
 }
 
 func TestForeignObjectsAreLeftAlone(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		deployments, services := f.User.Kube.AppsV1().Deployments(namespace), f.User.Kube.CoreV1().Services(namespace)
-		must(deployments.Create(t.Context(), parse[appsv1.Deployment]("{}"), metav1.CreateOptions{}))
-		must(services.Create(t.Context(), parse[corev1.Service]("{}"), metav1.CreateOptions{}))
+		kubetest.Must(deployments.Create(t.Context(), kubetest.Parse[appsv1.Deployment]("{}"), metav1.CreateOptions{}))
+		kubetest.Must(services.Create(t.Context(), kubetest.Parse[corev1.Service]("{}"), metav1.CreateOptions{}))
 		f.createNode("{}")
-		f.elapse()
+		f.Elapse()
 		f.expect(v1alpha1.ConditionReady, "False ErrResourceExists: Deployment demo")
-		f.equal("the writes", f.Writes(), "[update computenodes/demo/status]")
+		f.Equal("the writes", f.Writes(), "[update computenodes/demo/status]")
 
-		must(0, deployments.Delete(t.Context(), "demo", metav1.DeleteOptions{}))
+		kubetest.Must(0, deployments.Delete(t.Context(), "demo", metav1.DeleteOptions{}))
 		f.settle()
 		f.expect(v1alpha1.ConditionReady, "False ErrResourceExists: Service demo")
 		f.expect(v1alpha1.ConditionPodsCurrent, "True")
@@ -228,11 +229,11 @@ func TestAnEvictedPodHoldsNothingBack(t *testing.T) {
 		f.settle()
 		evicted := newPod(f.deployment(), "old", "evicted", true)
 		evicted.Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: "Evicted"}
-		must(f.User.Kube.CoreV1().Pods(namespace).Create(t.Context(), evicted, metav1.CreateOptions{}))
+		kubetest.Must(f.User.Kube.CoreV1().Pods(namespace).Create(t.Context(), evicted, metav1.CreateOptions{}))
 		f.editNode(withConfig("authority: {users: [{user: a, password: second}]}"))
 		f.settle()
 		f.expect(v1alpha1.ConditionPodsCurrent, "True")
 		f.expect(v1alpha1.ConditionFailed, "True")
-		f.equal("the pods and the password", f.node().Status.Ready+" "+f.login().Password, "1/1 second")
+		f.Equal("the pods and the password", f.node().Status.Ready+" "+f.login().Password, "1/1 second")
 	})
 }

@@ -9,16 +9,18 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
+
+	"github.com/dbwright/dbwright/internal/kube/kubetest"
 )
 
 // playKubernetes stands in for the Deployment's controllers and the kubelet. Old pods go when new ones are ready.
 func (f *fixture) playKubernetes() {
-	ctx, pods, deployments := f.t.Context(), f.User.Kube.CoreV1().Pods(namespace), f.User.Kube.AppsV1().Deployments(namespace)
+	ctx, pods, deployments := f.T.Context(), f.User.Kube.CoreV1().Pods(namespace), f.User.Kube.AppsV1().Deployments(namespace)
 	d, err := deployments.Get(ctx, "demo", metav1.GetOptions{})
 	if err != nil {
 		return
 	}
-	hash := fmt.Sprintf("%.4x", sha256.Sum256(must(yaml.Marshal(d.Spec.Template))))
+	hash := fmt.Sprintf("%.4x", sha256.Sum256(kubetest.Must(yaml.Marshal(d.Spec.Template))))
 	broken := d.Spec.Template.Spec.Containers[0].Image == brokenImage
 	wanted := map[string]bool{}
 	for i := range *d.Spec.Replicas {
@@ -27,13 +29,13 @@ func (f *fixture) playKubernetes() {
 		_, _ = pods.Create(ctx, pod, metav1.CreateOptions{}) // It may exist.
 	}
 	next := appsv1.DeploymentStatus{ObservedGeneration: d.Generation, UpdatedReplicas: *d.Spec.Replicas}
-	for _, pod := range must(pods.List(ctx, metav1.ListOptions{})).Items {
+	for _, pod := range kubetest.Must(pods.List(ctx, metav1.ListOptions{})).Items {
 		switch {
 		case pod.Status.Phase == corev1.PodFailed:
 		case wanted[pod.Name] || broken:
 			next.Replicas++
 		default:
-			must(0, pods.Delete(ctx, pod.Name, metav1.DeleteOptions{}))
+			kubetest.Must(0, pods.Delete(ctx, pod.Name, metav1.DeleteOptions{}))
 		}
 	}
 	if !equality.Semantic.DeepEqual(d.Status, next) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -13,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	"github.com/dbwright/dbwright/pkg/resources/workload"
 )
 
@@ -24,6 +26,7 @@ const (
 	jarsDir = "/dbwright/lib"
 
 	configVolume = "config"
+	mainClass    = "org.apache.shardingsphere.proxy.Bootstrap"
 
 	// proxyUser is nobody. The proxy needs no name, and only reads its image.
 	proxyUser = 65534
@@ -70,6 +73,16 @@ func FilesOf(pod corev1.PodSpec) string {
 	return ""
 }
 
+// SQLPortOf returns the port that a pod was started on, or 0 for one of the upstream operator's.
+func SQLPortOf(pod corev1.PodSpec) (port int) {
+	for _, container := range pod.Containers {
+		if i := slices.Index(container.Command, mainClass); i >= 0 && i+1 < len(container.Command) {
+			port, _ = strconv.Atoi(container.Command[i+1])
+		}
+	}
+	return port
+}
+
 // meta is that of the objects which have the resource's name.
 func (m Model) meta() metav1.ObjectMeta {
 	meta := m.Names.Meta(m.Names.Name)
@@ -106,6 +119,9 @@ func (m Model) podSpec(s Server, files, toolImage string) corev1.PodSpec {
 	}
 	for _, claim := range m.Resources.Claims {
 		spec.ResourceClaims = append(spec.ResourceClaims, corev1.PodResourceClaim{Name: claim.Name, ResourceClaimName: &claim.Name})
+	}
+	if m.Gated {
+		spec.ReadinessGates = []corev1.PodReadinessGate{{ConditionType: v1alpha1.ShardingGate}}
 	}
 	spec.Containers = []corev1.Container{container}
 	return spec
@@ -156,6 +172,6 @@ func (m Model) command() []string {
 	return slices.Concat(command, strings.Fields(m.variable("CGROUP_MEM_OPTS")+" "+m.variable("JVM_OPTS")), []string{
 		// A downloaded driver comes before the image's own.
 		"-cp", strings.Join([]string{configDir, jarsDir + "/*", homeDir + "/lib/*", homeDir + "/ext-lib/*"}, ":"),
-		"org.apache.shardingsphere.proxy.Bootstrap", fmt.Sprint(m.SQLPort), configDir, "0.0.0.0",
+		mainClass, fmt.Sprint(m.SQLPort), configDir, "0.0.0.0",
 	})
 }

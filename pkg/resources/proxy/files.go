@@ -22,6 +22,9 @@ const (
 	serverYAML = "global.yaml"
 	logbackXML = "logback.xml"
 	agentYAML  = "agent.yaml"
+
+	repositoryKey = "repository"
+	versionKey    = "version"
 )
 
 // Files returns the Secret of the config files. Its name follows its content and the version that reads it,
@@ -47,7 +50,25 @@ func Files(m Model, s Server, salt []byte) (*corev1.Secret, error) {
 	mac := hmac.New(sha256.New, salt)
 	mac.Write([]byte(m.Version.Tag))
 	err = json.NewEncoder(mac).Encode(data)
+	// No pod mounts these. They say how to log in to one that has started with the files.
+	login := Login{}.With(s)
+	data[usernameKey], data[PasswordKey], data[protocolKey] = []byte(login.Username), []byte(login.Password), []byte(login.Protocol)
+	data[repositoryKey], data[versionKey] = []byte(s.Repository), []byte(m.Version.Tag)
 	return &corev1.Secret{ObjectMeta: m.Names.Meta(m.Names.Files(fmt.Sprintf("%.5x", mac.Sum(nil)))), Data: data}, err
+}
+
+// Started describes a pod by the files that it has started with, which the spec may have moved on from.
+type Started struct {
+	Login   Login
+	Version Version
+	// Shared means Cluster mode, in which all pods go by one registry.
+	Shared bool
+}
+
+// ReadFiles tells of the pods that mount a Secret of files.
+func ReadFiles(secret *corev1.Secret) Started {
+	version, _ := ParseVersion(v1alpha1.Version(secret.Data[versionKey])) // It has been parsed before.
+	return Started{Login: ReadLogin(secret), Version: version, Shared: len(secret.Data[repositoryKey]) > 0}
 }
 
 // IsFiles reports whether Files made a Secret.

@@ -29,6 +29,9 @@ import (
 
 const imageRepository = "apache/shardingsphere-proxy"
 
+// ComputeNodeContainer is the container of a ComputeNode's pod.
+const ComputeNodeContainer = "shardingsphere-proxy"
+
 // defaultCPU is what ShardingSphere's own chart requests. An autoscaler measures use against the request.
 var defaultCPU = resource.MustParse("200m")
 
@@ -46,6 +49,8 @@ type Model struct {
 	Env        []corev1.EnvVar
 	Probes     v1alpha1.Probes
 	Pod        common.PodSettings
+	// Gated keeps a pod from being ready until the sharding controller has given it its rules.
+	Gated bool
 
 	// Labels are the user's, for the Deployment, its pods and the Service.
 	Labels   labels.Set
@@ -100,7 +105,8 @@ func FromProxy(resource *v1alpha1.ShardingSphereProxy) (Model, field.ErrorList) 
 func FromComputeNode(resource *v1alpha1.ComputeNode) (Model, field.ErrorList) {
 	spec := resource.Spec.DeepCopy()
 	m, errs := newModel(naming.ComputeNodeLabel, resource, spec.Unreadable, spec.Workload)
-	m.Container, m.Probes, m.Env = "shardingsphere-proxy", spec.Probes, spec.Env
+	m.Container, m.Probes, m.Env = ComputeNodeContainer, spec.Probes, spec.Env
+	m.Gated = len(spec.Databases) > 0
 	m.setSelector(&errs, resource.Labels, spec.Selector)
 	m.setVersion(&errs, specPath.Child("serverVersion"), spec.ServerVersion)
 	m.Replicas = ptr.Deref(spec.Replicas, 1)

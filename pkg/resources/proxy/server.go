@@ -150,15 +150,24 @@ func checkPassword(password string) error {
 	return nil
 }
 
+// HasRegistry reports whether a mode is Cluster, which it is by default if it describes a repository.
+func HasRegistry(mode v1alpha1.Mode) bool {
+	return strings.EqualFold(string(mode.Type), string(v1alpha1.Cluster)) || mode.Type == "" && describesRepository(mode)
+}
+
+func describesRepository(mode v1alpha1.Mode) bool {
+	r := mode.Repository
+	return r.Type != "" || r.DigestSecretRef != nil || len(nonEmpty(r.Props)) > 0
+}
+
 func (s *Server) setMode(errs *field.ErrorList, path *field.Path, mode v1alpha1.Mode, secrets SecretValues) {
 	given, propsPath := mode.Repository, path.Child("repository", "props")
 	props := respell(errs, propsPath, given.Props, slices.Concat(registryAddress, registryNumbers, []string{digestProp})...)
-	described := given.Type != "" || len(props) > 0 || given.DigestSecretRef != nil
-	kind := workload.Resolve(errs, path.Child("type"), mode.Type, func(t v1alpha1.ModeType) (v1alpha1.ModeType, error) {
+	workload.Resolve(errs, path.Child("type"), mode.Type, func(t v1alpha1.ModeType) (v1alpha1.ModeType, error) {
 		return common.OneOf(t, v1alpha1.Standalone, v1alpha1.Cluster)
 	})
-	if kind != v1alpha1.Cluster && (mode.Type != "" || !described) {
-		s.repositoryIgnored = described
+	if !HasRegistry(mode) {
+		s.repositoryIgnored = describesRepository(mode)
 		return
 	}
 

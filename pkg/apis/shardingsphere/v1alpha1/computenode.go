@@ -85,6 +85,12 @@ type ComputeNodeSpec struct {
 	Env []corev1.EnvVar `json:"env,omitempty"`
 	// +optional
 	Bootstrap Bootstrap `json:"bootstrap,omitzero"`
+	// Databases are kept in force on every pod. While any is listed, a pod takes no traffic until it has them.
+	// +optional
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=64
+	Databases []LogicalDatabase `json:"databases,omitempty"`
 
 	Workload `json:",inline"`
 
@@ -212,6 +218,10 @@ type ComputeNodeStatus struct {
 	Ready string `json:"ready,omitempty"`
 	// +optional
 	LoadBalancer LoadBalancerStatus `json:"loadBalancer,omitzero"`
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=4096
+	Databases []DatabaseStatus `json:"databases,omitempty"`
 
 	ProxyState `json:",inline"`
 }

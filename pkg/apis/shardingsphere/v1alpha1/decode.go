@@ -1,8 +1,12 @@
 package v1alpha1
 
 import (
+	stdjson "encoding/json"
 	"errors"
+	"maps"
 	"regexp"
+	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/json"
 )
@@ -19,7 +23,7 @@ var (
 
 func decode[Plain any](data []byte, into *Plain, endless *regexp.Regexp) Unreadable {
 	err := errors.New("a quantity has an exponent of more than two digits")
-	if !endless.Match(data) {
+	if endless == nil || !endless.Match(data) {
 		err = json.Unmarshal(data, into)
 	}
 	if err != nil {
@@ -39,6 +43,37 @@ func (s *ComputeNodeSpec) UnmarshalJSON(data []byte) error {
 func (s *ProxySpec) UnmarshalJSON(data []byte) error {
 	type spec ProxySpec
 	s.Unreadable = decode(data, (*spec)(s), endlessTarget)
+	return nil
+}
+
+// UnmarshalJSON never fails. It sets Unreadable instead.
+func (s *StorageNodeSpec) UnmarshalJSON(data []byte) error {
+	type spec StorageNodeSpec
+	s.Unreadable = decode(data, (*spec)(s), nil)
+	return nil
+}
+
+// UnmarshalJSON never fails. It sets Unreadable instead, also for a bare number whose spelling may have mattered.
+func (s *StorageProviderSpec) UnmarshalJSON(data []byte) error {
+	type spec StorageProviderSpec
+	s.Unreadable = decode(data, (*spec)(s), nil)
+	var typed struct {
+		Parameters map[string]stdjson.RawMessage `json:"parameters"`
+	}
+	_ = json.Unmarshal(data, &typed) // The first attempt has told of any error.
+	for _, key := range slices.Sorted(maps.Keys(typed.Parameters)) {
+		value := string(typed.Parameters[key])
+		if bare := value != "null" && !strings.HasPrefix(value, `"`); bare && (strings.EqualFold(key, PasswordParameter) || strings.EqualFold(key, "engineVersion")) {
+			s.Unreadable = Unreadable("parameters." + key + " must be in quotes, since YAML reads 15.10 as 15.1 and 007 as 7")
+		}
+	}
+	return nil
+}
+
+// UnmarshalJSON never fails. What it cannot read, the controller writes afresh.
+func (s *StorageNodeStatus) UnmarshalJSON(data []byte) error {
+	type status StorageNodeStatus
+	_ = json.Unmarshal(data, (*status)(s))
 	return nil
 }
 

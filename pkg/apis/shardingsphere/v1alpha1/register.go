@@ -17,6 +17,11 @@ var (
 	ProxyResource        = SchemeGroupVersion.WithResource("shardingsphereproxies")
 	ServerConfigKind     = SchemeGroupVersion.WithKind("ShardingSphereProxyServerConfig")
 	ServerConfigResource = SchemeGroupVersion.WithResource("shardingsphereproxyserverconfigs")
+
+	StorageNodeKind         = SchemeGroupVersion.WithKind("StorageNode")
+	StorageNodeResource     = SchemeGroupVersion.WithResource("storagenodes")
+	StorageProviderKind     = SchemeGroupVersion.WithKind("StorageProvider")
+	StorageProviderResource = SchemeGroupVersion.WithResource("storageproviders")
 )
 
 // Resource qualifies a resource name with this package's group.
@@ -30,6 +35,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&ComputeNode{}, &ComputeNodeList{},
 		&ShardingSphereProxy{}, &ShardingSphereProxyList{},
 		&ShardingSphereProxyServerConfig{}, &ShardingSphereProxyServerConfigList{},
+		&StorageNode{}, &StorageNodeList{},
+		&StorageProvider{}, &StorageProviderList{},
 	)
 	metav1.AddToGroupVersion(scheme, SchemeGroupVersion)
 	return nil

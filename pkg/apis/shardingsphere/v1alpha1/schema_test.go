@@ -14,6 +14,8 @@ const (
 	computeNodes  = "shardingsphere.apache.org_computenodes.yaml"
 	proxies       = "shardingsphere.apache.org_shardingsphereproxies.yaml"
 	serverConfigs = "shardingsphere.apache.org_shardingsphereproxyserverconfigs.yaml"
+	storageNodes  = "shardingsphere.apache.org_storagenodes.yaml"
+	providers     = "shardingsphere.apache.org_storageproviders.yaml"
 )
 
 func ours(t *testing.T, file string) crdtest.CRD {
@@ -22,6 +24,8 @@ func ours(t *testing.T, file string) crdtest.CRD {
 
 func TestComputeNodeSchema(t *testing.T) { crdtest.Conforms[v1alpha1.ComputeNode](t, computeNodes) }
 func TestProxySchema(t *testing.T)       { crdtest.Conforms[v1alpha1.ShardingSphereProxy](t, proxies) }
+func TestStorageNodeSchema(t *testing.T) { crdtest.Conforms[v1alpha1.StorageNode](t, storageNodes) }
+func TestProviderSchema(t *testing.T)    { crdtest.Conforms[v1alpha1.StorageProvider](t, providers) }
 func TestServerConfigSchema(t *testing.T) {
 	crdtest.Conforms[v1alpha1.ShardingSphereProxyServerConfig](t, serverConfigs)
 }
@@ -31,6 +35,11 @@ func TestUpstreamManifestsApply(t *testing.T) {
 		"shardingsphere-computenode-mysql-cluster-with-agent.yaml": computeNodes,
 		"docs-shardingsphereproxy.yaml":                            proxies,
 		"docs-shardingsphereproxyserverconfig.yaml":                serverConfigs,
+		"shardingsphere-storagenode-aws-aurora-cluster.yaml":       storageNodes,
+		"shardingsphere-storagenode-aws-rds-instance.yaml":         storageNodes,
+		"shardingsphere-storageprovider-aws-aurora-cluster.yaml":   providers,
+		"shardingsphere-storageprovider-aws-rds-cluster.yaml":      providers,
+		"shardingsphere-storageprovider-aws-rds-instance.yaml":     providers,
 	} {
 		if _, err := ours(t, file).Admit(crdtest.Upstream(t, "shardingsphere/"+sample)); err != nil {
 			t.Errorf("%s: %v", sample, err)
@@ -41,7 +50,9 @@ func TestUpstreamManifestsApply(t *testing.T) {
 func TestRefusalsNameTheField(t *testing.T) {
 	for file, cases := range map[string]map[string]string{
 		computeNodes: {
-			"{metadata: {name: de.mo}}":                                                                   "metadata.name must start with a letter",
+			"{metadata: {name: de.mo}}":            "metadata.name must start with a letter",
+			"{spec: {databases: [{name: 'a;b'}]}}": "spec.databases[0].name",
+			"{spec: {databases: [{name: a, tables: [{name: t, shardingColumn: c, storageNodes: [a, b], shardCount: '1'}]}]}}": "each shardCount must be",
 			"{spec: {replicas: -1}}":                                                                      "spec.replicas",
 			"{spec: {serverVersion: '5.5.2 '}}":                                                           "spec.serverVersion",
 			"{spec: {serviceType: ExternalName}}":                                                         "must be ClusterIP, NodePort or LoadBalancer",
@@ -53,6 +64,15 @@ func TestRefusalsNameTheField(t *testing.T) {
 			"{spec: {downloads: {driver: {url: 'http://u:p@h/x'}}}}":                                      "spec.downloads.driver.url",
 			"{spec: {storageNodeConnector: {type: oracle, version: 1.2.3}}}":                              "spec.storageNodeConnector.type",
 			"{spec: {env: [{name: A, valueFrom: {resourceFieldRef: {resource: a, divisor: '1e-999'}}}]}}": "divisor",
+		},
+		storageNodes: {
+			"{spec: {storageProviderName: ''}}":                                                   "spec.storageProviderName",
+			"{spec: {storageProviderName: a, replicas: '17'}}":                                    "must be at most 16",
+			"{metadata: {name: " + strings.Repeat("a", 64) + "}, spec: {storageProviderName: a}}": "at most 63 characters",
+		},
+		providers: {
+			"{spec: {provisioner: a, reclaimPolicy: Recycle}}":             "must be Retain, Delete or DeleteWithFinalSnapshot",
+			"{spec: {provisioner: a, parameters: {storage: {size: 1Gi}}}}": "spec.parameters.storage",
 		},
 		proxies: {
 			"{spec: {}}": "spec.proxyConfigName",

@@ -2,12 +2,12 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// Phase says whether a proxy serves.
+// Phase says whether a proxy or a storage node serves.
 type Phase string
 
 // The phases.
 const (
-	// PhaseReady means that at least one pod is ready.
+	// PhaseReady means of a proxy that at least one pod is ready.
 	PhaseReady    Phase = "Ready"
 	PhaseNotReady Phase = "NotReady"
 	// PhaseUnknown means that the state of every pod is unknown.

@@ -48,6 +48,10 @@ func (f *sharedInformerFactory) ForResource(resource schema.GroupVersionResource
 		return &genericInformer{resource: resource.GroupResource(), informer: f.ShardingSphere().V1alpha1().ShardingSphereProxies().Informer()}, nil
 	case v1alpha1.SchemeGroupVersion.WithResource("shardingsphereproxyserverconfigs"):
 		return &genericInformer{resource: resource.GroupResource(), informer: f.ShardingSphere().V1alpha1().ShardingSphereProxyServerConfigs().Informer()}, nil
+	case v1alpha1.SchemeGroupVersion.WithResource("storagenodes"):
+		return &genericInformer{resource: resource.GroupResource(), informer: f.ShardingSphere().V1alpha1().StorageNodes().Informer()}, nil
+	case v1alpha1.SchemeGroupVersion.WithResource("storageproviders"):
+		return &genericInformer{resource: resource.GroupResource(), informer: f.ShardingSphere().V1alpha1().StorageProviders().Informer()}, nil
 
 	}
 

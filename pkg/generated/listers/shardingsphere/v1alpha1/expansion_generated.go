@@ -25,3 +25,15 @@ type ShardingSphereProxyServerConfigListerExpansion interface{}
 // ShardingSphereProxyServerConfigNamespaceListerExpansion allows custom methods to be added to
 // ShardingSphereProxyServerConfigNamespaceLister.
 type ShardingSphereProxyServerConfigNamespaceListerExpansion interface{}
+
+// StorageNodeListerExpansion allows custom methods to be added to
+// StorageNodeLister.
+type StorageNodeListerExpansion interface{}
+
+// StorageNodeNamespaceListerExpansion allows custom methods to be added to
+// StorageNodeNamespaceLister.
+type StorageNodeNamespaceListerExpansion interface{}
+
+// StorageProviderListerExpansion allows custom methods to be added to
+// StorageProviderLister.
+type StorageProviderListerExpansion interface{}

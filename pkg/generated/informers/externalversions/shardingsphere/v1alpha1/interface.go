@@ -14,6 +14,10 @@ type Interface interface {
 	ShardingSphereProxies() TypedShardingSphereProxyInformer
 	// ShardingSphereProxyServerConfigs returns a ShardingSphereProxyServerConfigInformer.
 	ShardingSphereProxyServerConfigs() TypedShardingSphereProxyServerConfigInformer
+	// StorageNodes returns a StorageNodeInformer.
+	StorageNodes() TypedStorageNodeInformer
+	// StorageProviders returns a StorageProviderInformer.
+	StorageProviders() TypedStorageProviderInformer
 }
 
 type version struct {
@@ -40,4 +44,14 @@ func (v *version) ShardingSphereProxies() TypedShardingSphereProxyInformer {
 // ShardingSphereProxyServerConfigs returns a TypedShardingSphereProxyServerConfigInformer.
 func (v *version) ShardingSphereProxyServerConfigs() TypedShardingSphereProxyServerConfigInformer {
 	return &shardingSphereProxyServerConfigInformer{factory: v.factory, namespace: v.namespace, tweakListOptions: v.tweakListOptions}
+}
+
+// StorageNodes returns a TypedStorageNodeInformer.
+func (v *version) StorageNodes() TypedStorageNodeInformer {
+	return &storageNodeInformer{factory: v.factory, namespace: v.namespace, tweakListOptions: v.tweakListOptions}
+}
+
+// StorageProviders returns a TypedStorageProviderInformer.
+func (v *version) StorageProviders() TypedStorageProviderInformer {
+	return &storageProviderInformer{factory: v.factory, tweakListOptions: v.tweakListOptions}
 }

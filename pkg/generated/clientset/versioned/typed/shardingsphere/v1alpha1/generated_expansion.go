@@ -7,3 +7,7 @@ type ComputeNodeExpansion interface{}
 type ShardingSphereProxyExpansion interface{}
 
 type ShardingSphereProxyServerConfigExpansion interface{}
+
+type StorageNodeExpansion interface{}
+
+type StorageProviderExpansion interface{}

@@ -15,6 +15,8 @@ type ShardingSphereV1alpha1Interface interface {
 	ComputeNodesGetter
 	ShardingSphereProxiesGetter
 	ShardingSphereProxyServerConfigsGetter
+	StorageNodesGetter
+	StorageProvidersGetter
 }
 
 // ShardingSphereV1alpha1Client is used to interact with features provided by the shardingsphere.apache.org group.
@@ -32,6 +34,14 @@ func (c *ShardingSphereV1alpha1Client) ShardingSphereProxies(namespace string) S
 
 func (c *ShardingSphereV1alpha1Client) ShardingSphereProxyServerConfigs(namespace string) ShardingSphereProxyServerConfigInterface {
 	return newShardingSphereProxyServerConfigs(c, namespace)
+}
+
+func (c *ShardingSphereV1alpha1Client) StorageNodes(namespace string) StorageNodeInterface {
+	return newStorageNodes(c, namespace)
+}
+
+func (c *ShardingSphereV1alpha1Client) StorageProviders() StorageProviderInterface {
+	return newStorageProviders(c)
 }
 
 // NewForConfig creates a new ShardingSphereV1alpha1Client for the given config.

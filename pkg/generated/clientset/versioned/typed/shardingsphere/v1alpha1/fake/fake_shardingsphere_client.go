@@ -24,6 +24,14 @@ func (c *FakeShardingSphereV1alpha1) ShardingSphereProxyServerConfigs(namespace 
 	return newFakeShardingSphereProxyServerConfigs(c, namespace)
 }
 
+func (c *FakeShardingSphereV1alpha1) StorageNodes(namespace string) v1alpha1.StorageNodeInterface {
+	return newFakeStorageNodes(c, namespace)
+}
+
+func (c *FakeShardingSphereV1alpha1) StorageProviders() v1alpha1.StorageProviderInterface {
+	return newFakeStorageProviders(c)
+}
+
 // RESTClient returns a RESTClient that is used to communicate
 // with API server by this client implementation.
 func (c *FakeShardingSphereV1alpha1) RESTClient() rest.Interface {

@@ -1,0 +1,132 @@
+package tasks
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/client-go/tools/cache"
+)
+
+// An answer that is not settled lasts for a time that doubles between these.
+const (
+	minLifetime = 250 * time.Millisecond
+	maxLifetime = 15 * time.Second
+)
+
+// AskFunc puts a question to the outside, given its last answer. A failure is an answer too. One that is not
+// settled is expected to change soon.
+type AskFunc[Q, A any] func(ctx context.Context, question Q, last A) (answer A, settled bool)
+
+// Poller keeps fresh the answers to questions that no watch answers. A sync handler asks on each pass, and is
+// woken when there is a new answer or the last has grown old. Questions are compared in depth.
+type Poller[Q, A any] struct {
+	ask    AskFunc[Q, A]
+	period time.Duration
+	runner *Runner
+
+	mu    sync.Mutex
+	polls map[cache.ObjectName]map[string]*poll[Q, A]
+}
+
+type poll[Q, A any] struct {
+	// question is the last to be put, and answered says that answer is to that one.
+	question Q
+	answer   A
+	answered bool
+
+	running, expired bool
+	lifetime         time.Duration
+	expiry           *time.Timer
+}
+
+// NewPoller returns a poller whose tasks have that deadline, and whose settled answers last for the period.
+func NewPoller[Q, A any](timeout, period time.Duration, wake func(cache.ObjectName), ask AskFunc[Q, A]) *Poller[Q, A] {
+	return &Poller[Q, A]{ask: ask, period: period, runner: NewRunner(timeout, 0, wake), polls: map[cache.ObjectName]map[string]*poll[Q, A]{}}
+}
+
+// Ask returns the answer to this very question, if there is one. It stands while it is being renewed. Each name
+// within a resource has one task at a time, so an answer is later than the effects of all earlier questions.
+func (p *Poller[Q, A]) Ask(ctx context.Context, resource cache.ObjectName, name string, question Q) (answer A, known bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.polls[resource] == nil {
+		p.polls[resource] = map[string]*poll[Q, A]{}
+	}
+	s := p.polls[resource][name]
+	if s == nil {
+		s = &poll[Q, A]{expired: true}
+		p.polls[resource][name] = s
+	}
+	same := reflect.DeepEqual(s.question, question)
+	if !s.running && (s.expired || !same) {
+		last := s.answer
+		if p.runner.try(ctx, resource, name, func(ctx context.Context) error { return p.run(ctx, resource, s, question, last) }) {
+			s.stop()
+			if s.question, s.running, s.expired = question, true, false; !same {
+				s.answered, s.lifetime = false, 0
+			}
+		}
+	}
+	if same && s.answered {
+		return s.answer, true
+	}
+	return answer, false
+}
+
+func (p *Poller[Q, A]) run(ctx context.Context, resource cache.ObjectName, s *poll[Q, A], question Q, last A) error {
+	answer, settled := p.ask(ctx, question, last)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	s.answer, s.answered, s.running = answer, true, false
+	lasts := p.period
+	if s.lifetime = min(max(2*s.lifetime, minLifetime), maxLifetime); settled {
+		s.lifetime = 0
+	} else {
+		lasts = s.lifetime
+	}
+	s.expiry = time.AfterFunc(lasts, func() {
+		p.mu.Lock()
+		s.expired = true
+		p.mu.Unlock()
+		p.runner.wake(resource)
+	})
+	return nil
+}
+
+func (s *poll[Q, A]) stop() {
+	if s.expiry != nil {
+		s.expiry.Stop()
+	}
+}
+
+// Expire has a resource's questions put again at its next pass, also those that are being put now.
+func (p *Poller[Q, A]) Expire(resource cache.ObjectName) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, s := range p.polls[resource] {
+		s.expired = true
+	}
+}
+
+// Keep cancels and forgets a resource's questions, but for those of these names.
+func (p *Poller[Q, A]) Keep(resource cache.ObjectName, names ...string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for name, s := range p.polls[resource] {
+		if !slices.Contains(names, name) {
+			s.stop()
+			delete(p.polls[resource], name)
+			p.runner.drop(resource, name)
+		}
+	}
+	if len(p.polls[resource]) == 0 {
+		delete(p.polls, resource)
+		p.runner.Forget(resource)
+	}
+}
+
+// Close cancels all tasks and waits for them.
+func (p *Poller[Q, A]) Close() { p.runner.Close() }

@@ -1,0 +1,34 @@
+package opengauss
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/dbwright/dbwright/internal/provisioner"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+func TestEveryFaultIsNamed(t *testing.T) {
+	_, err := plan(provisioner.Node{Name: "demo"}, provisioner.Settings{Parameters: provisioner.Parameters{"engine": "mysql", "standbys": "9", "memory": "1GB"}})
+	want := `engine: "mysql" is not one of openGauss, PostgreSQL
+image: it is required
+standbys: "9" is not a whole number from 0 to 8
+memory: it must be an amount such as 10Gi or 500M`
+	if fmt.Sprint(err) != want {
+		t.Errorf("got:\n%v", err)
+	}
+}
+
+func TestOnlyALonePrimaryHasNoReader(t *testing.T) {
+	for _, tc := range []struct {
+		standbys                         int64
+		primaryReady, standbyReady, want bool
+	}{{1, true, true, true}, {1, false, false, true}, {1, true, false, false}, {0, true, true, false}} {
+		var og v1.OpenGauss
+		og.Spec.OpenGauss.Worker.Replicas, og.Status.Primary = tc.standbys, "a"
+		og.Status.Members = []v1.MemberStatus{{Name: "a", Ready: tc.primaryReady}, {Name: "b", Ready: tc.standbyReady}}
+		if state, _ := describe(&og); (state.Reader.Host != "") != tc.want {
+			t.Errorf("%+v gave the reader %v", tc, state.Reader)
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package sharding
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dbwright/dbwright/pkg/apis/common"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+)
+
+// maxTableName leaves room for _1023 within PostgreSQL's 63 characters, past which shards would share a name.
+const maxTableName = 58
+
+// resolve fills in a table's defaults, and spells it as the record does.
+func resolve(t v1alpha1.ShardedTable) (v1alpha1.ShardedTable, error) {
+	t.Name, t.ShardingColumn, t.Algorithm = lower(t.Name), lower(t.ShardingColumn), cmp.Or(lower(t.Algorithm), v1alpha1.AlgorithmMod)
+	t.ShardCount = cmp.Or(t.ShardCount, common.Int(len(t.StorageNodes)))
+	switch {
+	case len(t.Name) > maxTableName:
+		return t, fmt.Errorf("name must have at most %d characters, because its shards are named after it", maxTableName)
+	case int(t.ShardCount) < len(t.StorageNodes) || t.ShardCount > 1024:
+		return t, fmt.Errorf("shardCount must be from %d, the number of its storage nodes, to 1024", len(t.StorageNodes))
+	}
+	return t, nil
+}
+
+// Difference says how a layout would route rows unlike an earlier one, or returns "" if it routes all alike.
+func Difference(was, now v1alpha1.ShardedTable) string {
+	switch {
+	case was.ShardingColumn != now.ShardingColumn:
+		return fmt.Sprintf("shardingColumn would go from %s to %s", was.ShardingColumn, now.ShardingColumn)
+	case was.Algorithm != now.Algorithm:
+		return fmt.Sprintf("algorithm would go from %s to %s", was.Algorithm, now.Algorithm)
+	case was.ShardCount != now.ShardCount:
+		return fmt.Sprintf("shardCount would go from %d to %d", was.ShardCount, now.ShardCount)
+	case !slices.Equal(was.StorageNodes, now.StorageNodes):
+		return fmt.Sprintf("storageNodes would go from %v to %v", was.StorageNodes, now.StorageNodes)
+	}
+	return ""
+}
+
+// Survey is what a proxy that has all of a table's storage nodes has found of it.
+type Survey struct {
+	// Rule is the one in force, if any. One that a spec could not describe has only a name.
+	Rule *v1alpha1.ShardedTable
+	// Exists means that the table has been created under that rule.
+	Exists bool
+	// Loose lists, for each storage node, its tables that no rule covers. It is nil if the proxy cannot tell.
+	Loose map[string][]string
+}
+
+// Admit says why a layout could send existing rows to the wrong shard, or returns nil. Before is the last that
+// was accepted under that name, if any.
+func Admit(want v1alpha1.ShardedTable, before *v1alpha1.TableStatus, found Survey) error {
+	if found.Rule != nil {
+		switch change := Difference(*found.Rule, want); {
+		case change == "":
+			return nil
+		case before == nil || before.Retired:
+			return errors.New("the proxy has another rule of that name, which did not come from this spec; drop it, or list the same layout")
+		case found.Exists:
+			return fmt.Errorf("%s, and no rows are moved; undo the edit, or drop the table first", change)
+		}
+	}
+	switch pieces := piecesOf(string(want.Name), found.Loose); {
+	case found.Loose == nil && found.Rule == nil: // Shards may be left, for all that is known.
+	case len(pieces) == 0:
+		return nil
+	case !slices.Equal(pieces, placesOf(want)):
+		return fmt.Errorf("the storage nodes hold %s, which this layout would not give; list the layout that made them, or drop them", clip(pieces))
+	}
+	if before != nil {
+		if change := Difference(before.ShardedTable, want); change != "" {
+			return fmt.Errorf("its shards are left from an earlier layout, and %s; list that layout, or drop them", change)
+		}
+	}
+	return nil
+}
+
+// placesOf lists the physical tables of a layout, as NODE.TABLE.
+func placesOf(t v1alpha1.ShardedTable) (places []string) {
+	for i := range int(t.ShardCount) {
+		places = append(places, fmt.Sprintf("%s.%s_%d", t.StorageNodes[i%len(t.StorageNodes)], t.Name, i))
+	}
+	slices.Sort(places)
+	return places
+}
+
+// piecesOf lists the loose tables that are a table, or a shard of it, in the form of placesOf.
+func piecesOf(table string, loose map[string][]string) (pieces []string) {
+	for node, names := range loose {
+		for _, name := range names {
+			name = lower(name)
+			suffix, prefixed := strings.CutPrefix(name, table+"_")
+			if _, err := strconv.ParseUint(suffix, 10, 32); name == table || prefixed && err == nil {
+				pieces = append(pieces, node+"."+name)
+			}
+		}
+	}
+	slices.Sort(pieces)
+	return slices.Compact(pieces)
+}
+
+func clip(list []string) string {
+	const shown = 8
+	if len(list) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(list[:shown], ", "), len(list)-shown)
+	}
+	return strings.Join(list, ", ")
+}

@@ -1,0 +1,126 @@
+package v1alpha1
+
+import "github.com/dbwright/dbwright/pkg/apis/common"
+
+// ConditionShardingReady means that every running pod of a ComputeNode has the databases, storage units and
+// rules that its spec and the StorageNodes ask for. It is absent if they ask for none.
+const ConditionShardingReady = "ShardingReady"
+
+// ShardingGate is the readiness gate of the pods of a ComputeNode that lists databases.
+const ShardingGate = "dbwright.io/sharding-ready"
+
+// LogicalDatabase is a database as the proxy's clients see it. The StorageNodes that it names are registered in it.
+type LogicalDatabase struct {
+	Name Identifier `json:"name"`
+	// +optional
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:XValidation:rule="self.all(t, !has(t.shardCount) || int(t.shardCount) == 0 || int(t.shardCount) >= size(t.storageNodes) && int(t.shardCount) <= 1024)",message="each shardCount must be from the number of the table's storageNodes to 1024"
+	Tables []ShardedTable `json:"tables,omitempty"`
+	// +optional
+	ReadWriteSplitting ReadWriteSplitting `json:"readWriteSplitting,omitzero"`
+}
+
+// ShardedTable is the layout of a table, which clients then create through the proxy. While the table exists,
+// a change of layout is refused, since no rows are moved.
+type ShardedTable struct {
+	Name Identifier `json:"name"`
+	// ShardingColumn decides a row's shard.
+	ShardingColumn Identifier `json:"shardingColumn"`
+	// Algorithm is mod (the default), for a column of whole numbers, or hash_mod, for one of text. Under hash_mod,
+	// a number's shard would depend on how each client sends it.
+	// +optional
+	Algorithm ShardingAlgorithm `json:"algorithm,omitempty"`
+	// ShardCount is the number of physical tables, NAME_0 and up. The default is one for each storage node.
+	// +optional
+	ShardCount common.Int `json:"shardCount,omitempty"`
+	// StorageNodes take the shards in turn, so their order matters.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=128
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	StorageNodes []string `json:"storageNodes"`
+}
+
+// ReadWriteSplitting sends reads outside transactions to standbys, which may lag.
+type ReadWriteSplitting struct {
+	// StorageNodes are those whose standbys are read. While one has none, its primary is.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=128
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	StorageNodes []string `json:"storageNodes,omitempty"`
+}
+
+// Identifier is the name of a database, a table or a column. Letter case does not matter.
+//
+// +kubebuilder:validation:MaxLength=63
+// +kubebuilder:validation:Pattern=`^[A-Za-z_][A-Za-z0-9_]*$`
+type Identifier string
+
+// ShardingAlgorithm maps a column's value to a shard. Letter case does not matter.
+//
+// +kubebuilder:validation:Pattern=`^(?i:hash_mod|mod)?$`
+type ShardingAlgorithm string
+
+// The algorithms.
+const (
+	AlgorithmHashMod ShardingAlgorithm = "hash_mod"
+	AlgorithmMod     ShardingAlgorithm = "mod"
+)
+
+// DatabaseStatus records what the controller keeps in a logical database. Each unit and table is stored here
+// before any pod gets it, and stays until no pod has it.
+type DatabaseStatus struct {
+	Name string `json:"name"`
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=4096
+	StorageUnits []StorageUnitStatus `json:"storageUnits,omitempty"`
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=4096
+	Tables []TableStatus `json:"tables,omitempty"`
+}
+
+// The reasons why a storage unit is not as it should be.
+const (
+	// ReasonRegisterWaiting means that the StorageNode or the ComputeNode does not serve yet.
+	ReasonRegisterWaiting = "RegisterWaiting"
+	// ReasonRegisterChecking means that the pods are being asked.
+	ReasonRegisterChecking = "RegisterChecking"
+	ReasonRegisterFailed   = "RegisterStorageUnitFailed"
+	// ReasonStorageUnitInUse means that a rule keeps a unit from being unregistered.
+	ReasonStorageUnitInUse = "StorageUnitInUse"
+)
+
+// StorageUnitStatus describes one StorageNode's place in a logical database.
+type StorageUnitStatus struct {
+	// Name is the unit's in DistSQL.
+	Name        string `json:"name"`
+	StorageNode string `json:"storageNode"`
+	// Split means that the node's standbys are read.
+	// +optional
+	Split bool `json:"split,omitempty"`
+	// Connection is the version of the node's connection Secret that the pods have. It is empty until they first do.
+	// +optional
+	Connection string `json:"connection,omitempty"`
+	// Reason is empty while every ready pod has the unit, and should.
+	// +optional
+	Reason string `json:"reason,omitempty"`
+	// +optional
+	Message string `json:"message,omitempty"`
+}
+
+// TableStatus is a layout that has been accepted.
+type TableStatus struct {
+	ShardedTable `json:",inline"`
+
+	// Retired means that the rule has been dropped. The layout is remembered for as long as one of its
+	// StorageNodes exists, in case the table is listed again.
+	// +optional
+	Retired bool `json:"retired,omitempty"`
+}

@@ -1,0 +1,109 @@
+// Package sharding holds the controller that keeps logical databases, storage units and rules on the pods of each
+// ComputeNode, over DistSQL. sync.go is its table of contents.
+package sharding
+
+import (
+	"context"
+	"errors"
+	"net"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/pods"
+	"github.com/dbwright/dbwright/internal/kube/queue"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/kube/tasks"
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/internal/sharding"
+	"github.com/dbwright/dbwright/internal/sqlclient/distsql"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+)
+
+// Name identifies the controller in flags, logs and metrics.
+const Name = "sharding"
+
+const (
+	maxBackoff = 15 * time.Second
+	// visitTimeout bounds one visit to a pod. What is left is done by the next.
+	visitTimeout = 3 * time.Minute
+	// loginTimeout also ends the wait of a MySQL client for the greeting of a PostgreSQL frontend.
+	loginTimeout = 30 * time.Second
+)
+
+type (
+	computeNode = *v1alpha1.ComputeNode
+	storageNode = *v1alpha1.StorageNode
+)
+
+// Controller registers StorageNodes with ComputeNodes, and keeps their declared rules in force.
+type Controller struct {
+	env     *kube.Env
+	proxies *apply.Kind[computeNode]
+	nodes   *apply.Kind[storageNode]
+	pods    *apply.Kind[*corev1.Pod]
+	secrets *apply.Kind[*corev1.Secret]
+
+	queue   *queue.Driver
+	visits  *tasks.Poller[visit, findings]
+	connect func(context.Context, pods.Address, int, distsql.Login) (session, error)
+	// registries holds a mutex for each ComputeNode in Cluster mode, whose pods take turns to write to it.
+	registries sync.Map
+}
+
+// New builds the controller, and asks env for the informers that it needs.
+func New(env *kube.Env, dial pods.Dialer) (*Controller, error) {
+	informers, client := env.Resources.ShardingSphere().V1alpha1(), env.Dbwright.ShardingSphereV1alpha1()
+	c := &Controller{
+		env:     env,
+		proxies: apply.NewKind(v1alpha1.ComputeNodeKind, informers.ComputeNodes().TypedInformer(), client.ComputeNodes),
+		nodes:   apply.NewKind(v1alpha1.StorageNodeKind, informers.StorageNodes().TypedInformer(), client.StorageNodes),
+		pods:    apply.Pods(env),
+		secrets: apply.Secrets(env),
+		connect: func(ctx context.Context, pod pods.Address, port int, login distsql.Login) (session, error) {
+			ctx, cancel := context.WithTimeout(ctx, loginTimeout)
+			defer cancel()
+			return distsql.Connect(ctx, func(ctx context.Context) (net.Conn, error) { return dial(ctx, pod, port) }, login)
+		},
+	}
+	c.queue = queue.New(Name, maxBackoff, c.sync)
+	c.visits = tasks.NewPoller(visitTimeout, status.Recheck, c.queue.Add, c.visit)
+	return c, errors.Join(
+		c.pods.IndexBy(naming.ComputeNodeLabel),
+		queue.Watch(c.queue, c.proxies, queue.Itself),
+		queue.Watch(c.queue, c.pods, queue.Labelled[*corev1.Pod](naming.ComputeNodeLabel)),
+		queue.Watch(c.queue, c.nodes, c.proxiesOf),
+		queue.Watch(c.queue, c.secrets, func(secret *corev1.Secret) []cache.ObjectName {
+			if node := c.nodes.Cached(secret.Namespace, secret.Labels[naming.StorageNodeLabel]); node != nil {
+				return c.proxiesOf(node)
+			}
+			return queue.Labelled[*corev1.Secret](naming.ComputeNodeLabel)(secret)
+		}),
+	)
+}
+
+func (c *Controller) proxiesOf(node storageNode) (keys []cache.ObjectName) {
+	for _, proxy := range c.proxies.InNamespace(node.Namespace) {
+		if sharding.Concerns(proxy, node) {
+			keys = append(keys, cache.MetaObjectToName(proxy))
+		}
+	}
+	return keys
+}
+
+// HasSynced reports whether the controller's caches have been filled.
+func (c *Controller) HasSynced() bool { return c.queue.HasSynced() }
+
+// Run works from when this replica leads until ctx ends. It returns when its workers and tasks have stopped.
+func (c *Controller) Run(ctx context.Context, workers int, leading <-chan struct{}) {
+	defer c.visits.Close()
+	select {
+	case <-leading:
+		c.queue.Run(ctx, workers)
+	case <-ctx.Done():
+	}
+}

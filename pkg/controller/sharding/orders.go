@@ -1,0 +1,113 @@
+package sharding
+
+import (
+	"slices"
+
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/internal/sharding"
+	"github.com/dbwright/dbwright/internal/sqlclient/distsql"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/storagenode"
+)
+
+// order is what a pod should hold in one logical database, and what it should not.
+type order struct {
+	database string
+	// declared means that a pod takes no traffic without it, and wanted that it is created if it is missing.
+	declared, wanted bool
+
+	units []unitOrder
+	// tables are kept in force, dropping are not, and proposed wait for a survey.
+	tables, dropping, proposed []v1alpha1.ShardedTable
+}
+
+type unitOrder struct {
+	names naming.StorageNode
+	// leaving means that it is to be unregistered.
+	leaving bool
+	// writer has no host while the node has no connection Secret, nor has reader while it has no standby.
+	writer, reader distsql.Unit
+	split          bool
+	// version is that of the connection Secret, and recorded the last that all ready pods have had.
+	version, recorded string
+}
+
+// source is what a table's rule names.
+func (u unitOrder) source() string {
+	if u.split {
+		return u.names.Split()
+	}
+	return u.names.Unit()
+}
+
+// orders returns one for each database of the stored record.
+func (p *pass) orders() (orders []order) {
+	for _, record := range p.proxy.Status.Databases {
+		asked := p.asked.Named(record.Name)
+		o := order{database: record.Name, declared: asked.Declared, wanted: asked.Name != ""}
+		for _, table := range record.Tables {
+			switch {
+			case table.Retired:
+			case asked.Table(table.Name) != nil:
+				o.tables = append(o.tables, table.ShardedTable)
+			default:
+				o.dropping = append(o.dropping, table.ShardedTable)
+			}
+		}
+		for _, table := range asked.Tables {
+			if kept := tableOf(&record, table.Name); kept == nil || kept.Retired || sharding.Difference(kept.ShardedTable, table) != "" {
+				o.proposed = append(o.proposed, table)
+			}
+		}
+		for _, unit := range record.StorageUnits {
+			o.units = append(o.units, p.unitOrder(unit, asked, len(usersOf(unit.StorageNode, o.tables)) > 0))
+		}
+		orders = append(orders, o)
+	}
+	return orders
+}
+
+// unitOrder keeps a unit that a table uses, whatever has become of its node.
+func (p *pass) unitOrder(record v1alpha1.StorageUnitStatus, asked sharding.Database, used bool) unitOrder {
+	u := unitOrder{names: naming.StorageNode{Namespace: p.key.Namespace, Name: record.StorageNode}, recorded: record.Connection}
+	node := p.nodes.Cached(p.key.Namespace, record.StorageNode)
+	if u.leaving = !used && (departing(node) || !slices.Contains(asked.Nodes, record.StorageNode)); u.leaving {
+		return u
+	}
+	u.split = slices.Contains(asked.Split, record.StorageNode)
+	secret := p.secrets.Cached(p.key.Namespace, u.names.Connection())
+	c := resources.ReadConnection(secret)
+	if !c.Complete() || secret.Labels[naming.StorageNodeLabel] != record.StorageNode {
+		return u
+	}
+	u.version = secret.ResourceVersion
+	u.writer = distsql.Unit{
+		Name: u.names.Unit(), Dialect: string(c.Dialect), User: c.Username, Password: c.Password,
+		Address: distsql.Address{Host: c.Host, Port: c.Port, Database: c.Database},
+	}
+	if u.split && node != nil && len(node.Status.Cluster.ReaderEndpoints) > 0 {
+		standbys := node.Status.Cluster.ReaderEndpoints[0]
+		u.reader = u.writer
+		u.reader.Name, u.reader.Host, u.reader.Port = u.names.ReaderUnit(), standbys.Address, standbys.Port
+	}
+	return u
+}
+
+func departing(node storageNode) bool { return node == nil || node.DeletionTimestamp != nil }
+
+// usersOf names the tables that have shards on a node.
+func usersOf(node string, tables []v1alpha1.ShardedTable) (names []string) {
+	for _, table := range tables {
+		if slices.Contains(table.StorageNodes, node) {
+			names = append(names, string(table.Name))
+		}
+	}
+	return names
+}
+
+func tableOf(d *v1alpha1.DatabaseStatus, name v1alpha1.Identifier) *v1alpha1.TableStatus {
+	if i := slices.IndexFunc(d.Tables, func(t v1alpha1.TableStatus) bool { return t.Name == name }); i >= 0 {
+		return &d.Tables[i]
+	}
+	return nil
+}

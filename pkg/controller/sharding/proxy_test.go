@@ -1,0 +1,187 @@
+package sharding
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dbwright/dbwright/internal/kube/pods"
+	"github.com/dbwright/dbwright/internal/sqlclient/distsql"
+)
+
+// fakeWorld stands in for proxies and the databases behind them. A proxy's state is keyed by its pod's IP.
+type fakeWorld struct {
+	sync.Mutex
+	proxies map[string]fakeProxy
+	// passwords has those of the hosts that are up, and created the physical tables of each unit.
+	passwords map[string]string
+	created   map[string][]string
+	alters    int
+}
+
+type fakeProxy map[string]*fakeDatabase
+
+type fakeDatabase struct {
+	units  map[string]distsql.Unit
+	splits map[string]distsql.Split
+	tables map[string]distsql.Table
+}
+
+// String lists what the database holds.
+func (d *fakeDatabase) String() string {
+	held := slices.Collect(maps.Keys(d.units))
+	for _, s := range d.splits {
+		held = append(held, "reads:"+s.Reader)
+	}
+	for _, t := range d.tables {
+		held = append(held, fmt.Sprint(t.Name, ":", t.Shards, t.Units))
+	}
+	slices.Sort(held)
+	return strings.Join(held, " ")
+}
+
+type fakeSession struct {
+	*fakeWorld
+	proxy fakeProxy
+	db    *fakeDatabase
+}
+
+// connect holds the world until the last session of a visit is closed.
+func (w *fakeWorld) connect(_ context.Context, pod pods.Address, _ int, login distsql.Login) (session, error) {
+	if login.Database != "" {
+		return fakeSession{w, nil, w.proxies[pod.IP][login.Database]}, nil
+	}
+	w.Lock()
+	if w.proxies[pod.IP] == nil || login.Password != "secret" {
+		w.Unlock()
+		return nil, errors.New("refused")
+	}
+	return fakeSession{w, w.proxies[pod.IP], nil}, nil
+}
+
+func (s fakeSession) Close() error {
+	if s.proxy != nil {
+		s.Unlock()
+	}
+	return nil
+}
+
+func (s fakeSession) HasDatabase(_ context.Context, name string) (bool, error) {
+	return s.proxy[name] != nil, nil
+}
+
+func (s fakeSession) CreateDatabase(_ context.Context, name string) error {
+	s.proxy[name] = &fakeDatabase{map[string]distsql.Unit{}, map[string]distsql.Split{}, map[string]distsql.Table{}}
+	return nil
+}
+
+func (s fakeSession) Units(context.Context) (map[string]distsql.Address, error) {
+	units := map[string]distsql.Address{}
+	for name, unit := range s.db.units {
+		units[name] = unit.Address
+	}
+	return units, nil
+}
+
+func (s fakeSession) Register(_ context.Context, unit distsql.Unit) error {
+	if unit.Dialect == "mysql" {
+		return distsql.ErrNoDriver
+	} else if s.passwords[unit.Host] != unit.Password {
+		return errors.New("cannot connect")
+	}
+	s.db.units[unit.Name] = unit
+	return nil
+}
+
+// Alter opens every pool anew, as the real one does.
+func (s fakeSession) Alter(_ context.Context, units ...distsql.Unit) error {
+	next := maps.Clone(s.db.units)
+	for _, unit := range units {
+		next[unit.Name] = unit
+	}
+	for _, unit := range next {
+		if s.passwords[unit.Host] != unit.Password {
+			return errors.New("cannot connect")
+		}
+	}
+	s.db.units = next
+	s.alters++
+	return nil
+}
+
+func (s fakeSession) Unregister(_ context.Context, name string) error {
+	delete(s.db.units, name)
+	return nil
+}
+
+func (s fakeSession) RulesUsing(_ context.Context, unit string) (rules []distsql.Rule, _ error) {
+	for _, t := range s.db.tables {
+		if slices.Contains(t.Units, unit) {
+			rules = append(rules, distsql.Rule{Type: "sharding", Name: t.Name})
+		}
+	}
+	for _, split := range s.db.splits {
+		if split.Writer == unit || split.Reader == unit {
+			rules = append(rules, distsql.Rule{Type: "readwrite_splitting", Name: split.Name})
+		}
+	}
+	return rules, nil
+}
+
+func (s fakeSession) Splits(context.Context) (map[string]distsql.Split, error) {
+	return maps.Clone(s.db.splits), nil
+}
+
+func (s fakeSession) CreateSplit(ctx context.Context, split distsql.Split) error {
+	return s.AlterSplit(ctx, split)
+}
+
+func (s fakeSession) AlterSplit(_ context.Context, split distsql.Split) error {
+	s.db.splits[split.Name] = split
+	return nil
+}
+
+func (s fakeSession) DropSplit(_ context.Context, name string) error {
+	delete(s.db.splits, name)
+	return nil
+}
+
+func (s fakeSession) Tables(context.Context) (map[string]distsql.Table, error) {
+	return maps.Clone(s.db.tables), nil
+}
+
+func (s fakeSession) CreateTableRule(ctx context.Context, table distsql.Table) error {
+	return s.AlterTableRule(ctx, table)
+}
+
+func (s fakeSession) AlterTableRule(_ context.Context, table distsql.Table) error {
+	s.db.tables[table.Name] = table
+	return nil
+}
+
+func (s fakeSession) DropTableRule(_ context.Context, name string) error {
+	delete(s.db.tables, name)
+	return nil
+}
+
+func (s fakeSession) PhysicalTables(context.Context) (map[string][]string, error) {
+	loose := map[string][]string{}
+	for unit := range s.db.units {
+		for _, name := range s.created[unit] {
+			if _, covered := s.db.tables[strings.TrimRight(name, "_0123456789")]; !covered {
+				loose[unit] = append(loose[unit], name)
+			}
+		}
+	}
+	return loose, nil
+}
+
+func (fakeSession) EnsureTableKnown(context.Context, string) error { return nil }
+
+func (s fakeSession) HasTable(_ context.Context, name string) (bool, error) {
+	return slices.Contains(slices.Concat(slices.Collect(maps.Values(s.created))...), name+"_0"), nil
+}

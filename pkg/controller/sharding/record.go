@@ -1,0 +1,163 @@
+package sharding
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/internal/sharding"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+)
+
+// reviewUnits records what the pods have made of each unit, and forgets those that have left.
+func (p *pass) reviewUnits(record *v1alpha1.DatabaseStatus, o order) {
+	var kept []v1alpha1.StorageUnitStatus
+	for i, u := range o.units {
+		node, unit := u.names.Name, record.StorageUnits[i]
+		if u.leaving && p.rid(o.database, func(f finding) bool { return f.failure == nil && f.units[node] == nil }) {
+			continue
+		}
+		unit.Split = u.split
+		if problem, decided := p.verdict(o, u); decided && problem == nil {
+			unit.Reason, unit.Message, unit.Connection = "", "", cmp.Or(u.version, unit.Connection)
+		} else if decided {
+			unit.Reason, unit.Message = problem.Reason, status.Clip(problem.Message)
+		}
+		if users := usersOf(node, o.tables); len(users) > 0 && departing(p.nodes.Cached(p.key.Namespace, node)) {
+			unit.Reason = v1alpha1.ReasonStorageUnitInUse
+			unit.Message = status.Clip(fmt.Sprintf("StorageNode %s is deleted, but the sharding rule of %s uses it; remove that from spec.databases", node, strings.Join(users, ", ")))
+			p.note(status.Problemf(unit.Reason, "%s: %s", o.database, unit.Message))
+		}
+		for _, m := range p.started() {
+			if problem := m.troubleWith(o.database, node); problem != nil && m.found.unreachable == nil {
+				p.note(status.Problemf(problem.Reason, "%s: %s", o.database, problem.Message))
+			}
+		}
+		kept = append(kept, unit)
+	}
+	record.StorageUnits = kept
+}
+
+// verdict says why a unit is not as it should be on the pods that serve. It is undecided until they have answered.
+func (p *pass) verdict(o order, u unitOrder) (_ *status.Problem, decided bool) {
+	serving := p.serving()
+	if len(serving) == 0 {
+		return status.Problemf(v1alpha1.ReasonRegisterWaiting, "no pod of the ComputeNode has started"), true
+	}
+	for _, m := range serving {
+		if problem := m.troubleWith(o.database, u.names.Name); problem != nil {
+			return problem, true
+		}
+	}
+	return nil, !u.leaving && !slices.ContainsFunc(serving, func(m member) bool { return m.found == nil })
+}
+
+func (m member) troubleWith(database, node string) *status.Problem {
+	if m.found == nil {
+		return nil
+	}
+	f := m.found.databases[database]
+	switch err := cmp.Or(m.found.unreachable, f.failure, f.units[node]); {
+	case err == nil:
+		return nil
+	case errors.Is(err, errInUse):
+		return status.Problemf(v1alpha1.ReasonStorageUnitInUse, "pod %s: %v", m.pod.Name, err)
+	default:
+		return status.Problemf(v1alpha1.ReasonRegisterFailed, "pod %s: %v", m.pod.Name, err)
+	}
+}
+
+// reviewTables retires the rules that have been dropped, and accepts the layouts that are safe.
+func (p *pass) reviewTables(record *v1alpha1.DatabaseStatus, o order) {
+	for _, m := range p.started() {
+		if m.found == nil {
+			continue
+		}
+		f := m.found.databases[o.database]
+		if f.failure != nil && len(o.units) == 0 {
+			p.note(status.Problemf(reasonRuleFailed, "%s: pod %s: %v", o.database, m.pod.Name, f.failure))
+		}
+		for _, table := range slices.Concat(o.tables, o.dropping, o.proposed) {
+			if err := f.tables[table.Name]; err != nil {
+				p.note(status.Problemf(reasonRuleFailed, "%s.%s: pod %s: %v", o.database, table.Name, m.pod.Name, err))
+			}
+		}
+	}
+	for _, table := range o.dropping {
+		tableOf(record, table.Name).Retired = p.rid(o.database, func(f finding) bool { return f.failure == nil && f.tables[table.Name] == nil })
+	}
+	for _, table := range o.proposed {
+		p.note(p.admit(record, table))
+	}
+	record.Tables = slices.DeleteFunc(record.Tables, func(t v1alpha1.TableStatus) bool {
+		return t.Retired && !slices.ContainsFunc(t.StorageNodes, func(node string) bool { return p.nodes.Cached(p.key.Namespace, node) != nil })
+	})
+}
+
+// admit records a layout once every pod that serves has surveyed it and found it safe.
+func (p *pass) admit(record *v1alpha1.DatabaseStatus, want v1alpha1.ShardedTable) error {
+	before, surveys := tableOf(record, want.Name), 0
+	for _, m := range p.serving() {
+		if m.found == nil {
+			return nil
+		}
+		if survey, done := m.found.databases[record.Name].surveys[want.Name]; done {
+			if err := sharding.Admit(want, before, survey); err != nil {
+				return status.Problemf(reasonLayoutRefused, "%s.%s: %v", record.Name, want.Name, err)
+			}
+			surveys++
+		}
+	}
+	switch {
+	case surveys == 0 || surveys < len(p.serving()):
+		return status.Problemf(status.ReasonWaiting, "%s.%s: it waits for its storage nodes", record.Name, want.Name)
+	case before == nil:
+		record.Tables = append(record.Tables, v1alpha1.TableStatus{ShardedTable: want})
+	default:
+		*before = v1alpha1.TableStatus{ShardedTable: want}
+	}
+	return nil
+}
+
+// enrol adds to the record the databases that are asked for and their nodes that are Ready, and forgets a database
+// of which nothing is left. The proxy keeps that one, since it may hold the user's rules.
+func (p *pass) enrol() {
+	records := &p.next.Status.Databases
+	for _, asked := range p.asked {
+		i := slices.IndexFunc(*records, func(d v1alpha1.DatabaseStatus) bool { return d.Name == asked.Name })
+		if i < 0 {
+			i, *records = len(*records), append(*records, v1alpha1.DatabaseStatus{Name: asked.Name})
+		}
+		for _, node := range asked.Nodes {
+			p.note(p.enrolNode(&(*records)[i], node))
+		}
+	}
+	*records = slices.DeleteFunc(*records, func(d v1alpha1.DatabaseStatus) bool {
+		return p.asked.Named(d.Name).Name == "" && len(d.StorageUnits)+len(d.Tables) == 0
+	})
+}
+
+func (p *pass) enrolNode(record *v1alpha1.DatabaseStatus, name string) error {
+	node, unit := p.nodes.Cached(p.key.Namespace, name), naming.StorageNode{Name: name}.Unit()
+	twin := slices.IndexFunc(record.StorageUnits, func(u v1alpha1.StorageUnitStatus) bool { return u.Name == unit })
+	switch {
+	case twin >= 0 && record.StorageUnits[twin].StorageNode == name:
+		return nil
+	case twin >= 0:
+		return status.Problemf(v1alpha1.ReasonRegisterFailed, "%s: StorageNodes %s and %s would both be the unit %s", record.Name, record.StorageUnits[twin].StorageNode, name, unit)
+	case departing(node):
+		return status.Problemf(status.ReasonWaiting, "%s: StorageNode %s does not exist, or is being deleted", record.Name, name)
+	case !meta.IsStatusConditionTrue(status.Standard(node.Status.Conditions), v1alpha1.ConditionReady):
+		return status.Problemf(status.ReasonWaiting, "%s: StorageNode %s is not Ready", record.Name, name)
+	}
+	record.StorageUnits = append(record.StorageUnits, v1alpha1.StorageUnitStatus{
+		Name: unit, StorageNode: name, Reason: v1alpha1.ReasonRegisterChecking, Message: "the pods are being given the unit",
+	})
+	return nil
+}

@@ -1,0 +1,165 @@
+// Package storagenode holds the controller of StorageNode and StorageProvider. sync.go is its table of contents.
+// It only mirrors a node's registration, which is the sharding controller's work.
+package storagenode
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/queue"
+	"github.com/dbwright/dbwright/internal/kube/refs"
+	"github.com/dbwright/dbwright/internal/kube/tasks"
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/internal/provisioner"
+	"github.com/dbwright/dbwright/internal/sharding"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	ssclient "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/shardingsphere/v1alpha1"
+)
+
+// Name identifies the controller in flags, logs and metrics.
+const Name = "storagenode"
+
+const (
+	maxBackoff = 15 * time.Second
+	// pollPeriod is how often a database in which all is well is looked at.
+	pollPeriod  = time.Minute
+	callTimeout = 2 * time.Minute
+
+	byProvider = "provider"
+	bySecret   = "secret"
+	byDatabase = "database"
+)
+
+type (
+	storageNode     = *v1alpha1.StorageNode
+	storageProvider = *v1alpha1.StorageProvider
+)
+
+// System is a provisioner, with what it is capable of.
+type System struct {
+	provisioner.Provisioner
+	// Snapshots means that it can leave one when it deletes, and Borrows that it reads spec.openGaussName.
+	Snapshots, Borrows bool
+}
+
+// Controller gives each StorageNode its database.
+type Controller struct {
+	env     *kube.Env
+	systems map[string]System
+
+	nodes       *apply.Kind[storageNode]
+	providers   *apply.Kind[storageProvider]
+	proxies     *apply.Kind[*v1alpha1.ComputeNode]
+	secrets     *apply.Kind[*corev1.Secret]
+	userSecrets *refs.Secrets
+
+	queue, providerQueue *queue.Driver
+	calls                *tasks.Poller[call, outcome]
+	watchers             []provisioner.Watcher
+}
+
+// New builds the controller for the provisioners of those names, and asks env for the informers that it needs.
+func New(env *kube.Env, systems map[string]System) (*Controller, error) {
+	informers, client := env.Resources.ShardingSphere().V1alpha1(), env.Dbwright.ShardingSphereV1alpha1()
+	nodes, providers := informers.StorageNodes().TypedInformer(), informers.StorageProviders().TypedInformer()
+	c := &Controller{
+		env:         env,
+		systems:     systems,
+		nodes:       apply.NewKind(v1alpha1.StorageNodeKind, nodes, client.StorageNodes),
+		providers:   apply.NewKind(v1alpha1.StorageProviderKind, providers, func(string) ssclient.StorageProviderInterface { return client.StorageProviders() }),
+		proxies:     apply.NewKind(v1alpha1.ComputeNodeKind, informers.ComputeNodes().TypedInformer(), client.ComputeNodes),
+		secrets:     apply.Secrets(env),
+		userSecrets: refs.NewSecrets(env),
+	}
+	c.queue, c.providerQueue = queue.New(Name, maxBackoff, c.sync), queue.New("storageprovider", maxBackoff, c.syncProvider)
+	c.calls = tasks.NewPoller(callTimeout, pollPeriod, c.queue.Add, c.call)
+
+	usersOf, readersOf := queue.Referring(nodes, byProvider), queue.Referring(providers, bySecret)
+	errs := []error{
+		nodes.AddTypedIndexers(nodeIndexes),
+		providers.AddTypedIndexers(providerIndexes),
+		queue.Watch(c.queue, c.nodes, queue.Itself),
+		queue.Watch(c.queue, c.secrets, queue.Labelled[*corev1.Secret](naming.StorageNodeLabel)),
+		queue.Watch(c.queue, c.proxies, c.nodesOf),
+		queue.Watch(c.queue, c.providers, func(p storageProvider) []cache.ObjectName { return usersOf(cache.MetaObjectToName(p)) }),
+		queue.Watch(c.queue, c.userSecrets, func(secret cache.ObjectName) []cache.ObjectName {
+			keys := queue.Referring(nodes, bySecret)(secret)
+			for _, provider := range readersOf(secret) {
+				keys = append(keys, usersOf(provider)...)
+			}
+			return keys
+		}),
+		queue.Watch(c.providerQueue, c.providers, queue.Itself),
+		queue.Watch(c.providerQueue, c.userSecrets, readersOf),
+	}
+	for _, system := range systems {
+		if watcher, ok := system.Provisioner.(provisioner.Watcher); ok {
+			c.watchers = append(c.watchers, watcher)
+			errs = append(errs, queue.Watch(c.queue, watcher, func(database cache.ObjectName) []cache.ObjectName {
+				keys := queue.Referring(nodes, byDatabase)(database)
+				for _, key := range keys {
+					c.calls.Expire(key)
+				}
+				return keys
+			}))
+		}
+	}
+	return c, errors.Join(errs...)
+}
+
+var nodeIndexes = cache.TypedIndexers[storageNode]{
+	byProvider: func(node storageNode) ([]string, error) { return []string{node.Spec.StorageProviderName}, nil },
+	byDatabase: func(node storageNode) ([]string, error) {
+		return []string{cache.NewObjectName(node.Namespace, node.Status.Database.Identifier).String()}, nil
+	},
+	bySecret: func(node storageNode) ([]string, error) {
+		if ref := node.Spec.MasterUserPasswordSecretRef; ref != nil {
+			return []string{cache.NewObjectName(node.Namespace, ref.Name).String()}, nil
+		}
+		return nil, nil
+	},
+}
+
+var providerIndexes = cache.TypedIndexers[storageProvider]{
+	bySecret: func(provider storageProvider) ([]string, error) {
+		if ref := provider.Spec.MasterUserPasswordSecretRef; ref != nil {
+			return []string{cache.NewObjectName(ref.Namespace, ref.Name).String()}, nil
+		}
+		return nil, nil
+	},
+}
+
+func (c *Controller) nodesOf(proxy *v1alpha1.ComputeNode) (keys []cache.ObjectName) {
+	for _, node := range c.nodes.InNamespace(proxy.Namespace) {
+		if sharding.Concerns(proxy, node) {
+			keys = append(keys, cache.MetaObjectToName(node))
+		}
+	}
+	return keys
+}
+
+// HasSynced reports whether the controller's caches have been filled.
+func (c *Controller) HasSynced() bool { return c.queue.HasSynced() && c.providerQueue.HasSynced() }
+
+// Run works from when this replica leads until ctx ends. It returns when its workers and tasks have stopped.
+func (c *Controller) Run(ctx context.Context, workers int, leading <-chan struct{}) {
+	defer c.calls.Close()
+	select {
+	case <-leading:
+	case <-ctx.Done():
+	}
+	var running sync.WaitGroup
+	for _, watcher := range c.watchers {
+		running.Go(func() { watcher.Run(ctx) })
+	}
+	running.Go(func() { c.providerQueue.Run(ctx, 1) })
+	c.queue.Run(ctx, workers)
+	running.Wait()
+}

@@ -1,0 +1,120 @@
+package storagenode
+
+import (
+	"errors"
+	"maps"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/provisioner"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+)
+
+const (
+	reasonUnavailable = "Unavailable"
+	// trustPeriod is how long the last observation stands while the provisioner fails to make another.
+	trustPeriod = 2 * time.Minute
+)
+
+// observe describes a database that exists.
+func (p *pass) observe(state provisioner.State) {
+	s := &p.next.Status
+	s.Cluster, s.Instances, s.PendingChanges = v1alpha1.ClusterStatus{}, nil, state.Pending
+	if c := state.Cluster; c != nil {
+		s.Cluster = v1alpha1.ClusterStatus{Status: c.Status, PrimaryEndpoint: endpointOf(state.Writer), Properties: propertiesOf(s.Database.Identifier, c.ARN)}
+		if state.Reader.Host != "" {
+			s.Cluster.ReaderEndpoints = []v1alpha1.Endpoint{endpointOf(state.Reader)}
+		}
+		p.report.Advise(v1alpha1.ConditionClusterReady, trouble("the cluster", c.Health))
+	}
+	for _, i := range state.Instances {
+		s.Instances = append(s.Instances, v1alpha1.InstanceStatus{Status: i.Status, Endpoint: endpointOf(i.Endpoint), Properties: propertiesOf(i.Name, i.ARN)})
+	}
+	p.report.Advise(v1alpha1.ConditionAvailable, availability(state))
+}
+
+// availability says why a database does not serve in full, or returns nil.
+func availability(state provisioner.State) (err error) {
+	if state.Cluster != nil {
+		err = trouble("the cluster", state.Cluster.Health)
+	}
+	for _, instance := range state.Instances {
+		instance.Detail = "" // A cluster's own says as much.
+		err = errors.Join(err, trouble("instance "+instance.Name, instance.Health))
+	}
+	if err == nil && len(state.Instances) == 0 {
+		return status.Problemf(reasonUnavailable, "there is no instance")
+	}
+	return err
+}
+
+func trouble(what string, health provisioner.Health) error {
+	switch {
+	case health.Available:
+		return nil
+	case health.Detail == "":
+		return status.Problemf(reasonUnavailable, "%s: %s", what, health.Status)
+	}
+	return status.Problemf(reasonUnavailable, "%s: %s (%s)", what, health.Status, health.Detail)
+}
+
+// lose describes a node that has no database, for that reason.
+func (p *pass) lose(why error) {
+	p.report.Advise(v1alpha1.ConditionProvisioned, why)
+	p.forgetObservation(why)
+}
+
+func (p *pass) forgetObservation(why error) {
+	p.observe(provisioner.State{})
+	p.report.Advise(v1alpha1.ConditionAvailable, why)
+}
+
+func (p *pass) keepObservation() { p.keep(v1alpha1.ConditionAvailable, v1alpha1.ConditionClusterReady) }
+
+// doubtObservation outlasts a passing failure, such as throttling, which says nothing of the database.
+func (p *pass) doubtObservation(failure error) {
+	left := trustPeriod
+	if last := p.last(v1alpha1.ConditionProvisioned); last != nil && last.Status != metav1.ConditionTrue {
+		left -= time.Since(last.LastTransitionTime.Time)
+	}
+	told := errors.Is(failure, provisioner.ErrNotOurs) || errors.Is(failure, provisioner.ErrPredecessor) || errors.Is(failure, provisioner.ErrNotInstalled)
+	if told || left <= 0 || p.node.Status.Database.Stage != v1alpha1.StageCreated {
+		p.forgetObservation(status.Problemf(reasonUnavailable, "%v", failure))
+		return
+	}
+	p.report.After(left)
+	p.keepObservation()
+}
+
+// health says why the node is not Ready. A database that serves is Ready whatever has become of its settings.
+func (p *pass) health(invalid error) error {
+	if p.settings == nil && p.node.Status.Database.Stage != v1alpha1.StageCreated {
+		return invalid
+	}
+	now := p.report.Conditions(nil, 0)
+	needed := []string{v1alpha1.ConditionAvailable, v1alpha1.ConditionCredentialsReady}
+	if len(p.next.Status.Instances) == 0 && meta.IsStatusConditionFalse(now, v1alpha1.ConditionProvisioned) {
+		needed = []string{v1alpha1.ConditionProvisioned}
+	}
+	for _, condition := range needed {
+		if c := meta.FindStatusCondition(now, condition); c == nil {
+			return status.Problemf(status.ReasonWaiting, "the provisioner is being asked")
+		} else if c.Status != metav1.ConditionTrue {
+			return status.Problemf(c.Reason, "%s", c.Message)
+		}
+	}
+	return nil
+}
+
+func endpointOf(e provisioner.Endpoint) v1alpha1.Endpoint {
+	return v1alpha1.Endpoint{Address: e.Host, Port: e.Port}
+}
+
+func propertiesOf(identifier, arn string) map[string]string {
+	properties := map[string]string{"identifier": identifier, "arn": arn}
+	maps.DeleteFunc(properties, func(_, value string) bool { return value == "" })
+	return properties
+}

@@ -1,0 +1,66 @@
+package storagenode
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/provisioner"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/storagenode"
+)
+
+const reasonSharedPassword = "SharedPassword"
+
+// syncProvider tells a provider's administrator what its nodes would find wrong with it. A controller of one
+// namespace leaves that to another, since the provider and its Secret are not that namespace's.
+func (c *Controller) syncProvider(ctx context.Context, key cache.ObjectName) (time.Duration, error) {
+	provider := c.providers.Cached("", key.Name)
+	if provider == nil || c.env.Namespace != "" {
+		return 0, nil
+	}
+	var report status.Report
+	report.Conclude(c.reviewProvider(ctx, provider, &report))
+
+	next := provider.DeepCopy()
+	next.Status = v1alpha1.StorageProviderStatus{ObservedGeneration: provider.Generation, Conditions: report.Conditions(provider.Status.Conditions, provider.Generation)}
+	err := status.Write(ctx, c.providers, c.env.Dbwright.ShardingSphereV1alpha1().StorageProviders(), provider, next)
+	if err == nil {
+		status.Announce(c.env.Recorder, next, provider.Status.Conditions, next.Status.Conditions)
+	}
+	return report.Again, errors.Join(report.Err, err)
+}
+
+// reviewProvider plans the database of a node that adds nothing.
+func (c *Controller) reviewProvider(ctx context.Context, provider storageProvider, report *status.Report) error {
+	system, err := c.system(provider.Spec.Provisioner)
+	if err != nil {
+		return err
+	}
+	settings, err := resources.ProviderSettings(provider.Spec)
+	if err != nil {
+		return invalid(err)
+	}
+	ref := provider.Spec.MasterUserPasswordSecretRef
+	var shared error
+	if (ref != nil || settings.Login.Password != "") && len(provider.Spec.AllowedNamespaces) != 1 {
+		shared = status.Problemf(reasonSharedPassword, "each namespace that uses this provider gets the password of the others' databases; remove it to have passwords generated, or allow one namespace")
+	}
+	report.Advise(v1alpha1.ConditionPasswordPrivate, shared)
+	if ref != nil {
+		if settings.Login.Password, err = c.password(ctx, ref.Namespace, ref.SecretKeyReference); err != nil {
+			return err
+		}
+	}
+	const sample = "sample"
+	if system.Borrows && len(settings.Parameters) == 0 { // It serves only the nodes that point at a resource.
+		settings.Borrow = sample
+	}
+	plan, err := system.Plan(provisioner.Node{Namespace: sample, Name: sample}, settings)
+	_, policy := policyOf(provider, system)
+	report.Advise(v1alpha1.ConditionFullySupported, errors.Join(ignored(plan.Ignored), policy))
+	return invalid(err)
+}

@@ -1,0 +1,70 @@
+package storagenode
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/provisioner"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/storagenode"
+)
+
+// The first two are spelled as the upstream operator's events are.
+const (
+	reasonDeleting       = "Deleting"
+	reasonDeleteFailed   = "DeleteFailed"
+	reasonDeleteComplete = "DeleteComplete"
+)
+
+// reclaim follows the recorded policy once no proxy holds the node. It returns how far that has come.
+func (p *pass) reclaim(ctx context.Context, held error) error {
+	record := p.next.Status.Database
+	p.next.Status.Phase = v1alpha1.PhaseDeleting
+	switch {
+	case held != nil:
+		p.keepObservation()
+		return status.Problemf(reasonDeleting, "it is unregistered first: %s", strings.ReplaceAll(held.Error(), "\n", "; "))
+	case !fixed(record):
+		return p.complete(ctx, "nothing had been created")
+	case record.Borrowed:
+		return p.complete(ctx, "OpenGauss "+record.Identifier+" was only pointed at", p.names.Connection())
+	case record.ReclaimPolicy != v1alpha1.ReclaimDelete && record.ReclaimPolicy != v1alpha1.ReclaimDeleteWithFinalSnapshot:
+		return p.complete(ctx, "database "+record.Identifier+" is retained, with its Secrets")
+	}
+
+	snapshot := record.ReclaimPolicy == v1alpha1.ReclaimDeleteWithFinalSnapshot
+	o, known := p.ask(ctx, call{delete: true, request: provisioner.Request{FinalSnapshot: snapshot, SnapshotName: resources.FinalSnapshotName(p.node)}})
+	if known && (o.state.Exists || o.err == nil) {
+		p.observe(o.state)
+	} else {
+		p.keepObservation()
+	}
+	switch {
+	case errors.Is(o.err, provisioner.ErrNotOurs):
+		return p.complete(ctx, "database "+record.Identifier+" is left alone, since it is not this node's")
+	case o.err != nil && !kube.IsStale(o.err):
+		if errors.Is(o.err, provisioner.ErrNoCredentials) {
+			p.report.Advise(v1alpha1.ConditionProvisioned, problemOf(o.err))
+		}
+		return status.Problemf(reasonDeleteFailed, "%v", o.err)
+	case !known, o.err != nil, o.state.Exists:
+		return status.Problemf(reasonDeleting, "%s", strings.Join(append([]string{"database " + record.Identifier + " is being deleted"}, o.state.Pending...), "; "))
+	case snapshot:
+		return p.complete(ctx, "database "+record.Identifier+" is gone, and the Secrets that open its snapshot are kept")
+	}
+	return p.complete(ctx, "database "+record.Identifier+" is gone", p.names.Connection(), p.names.GeneratedPassword())
+}
+
+// complete deletes those Secrets, and lets the next pass release the node.
+func (p *pass) complete(ctx context.Context, how string, secrets ...string) error {
+	for _, name := range secrets {
+		if err := p.secrets.Discard(ctx, p.keeper, name); err != nil {
+			return err
+		}
+	}
+	p.next.Status.Phase = v1alpha1.PhaseDeleteComplete
+	return status.Problemf(reasonDeleteComplete, "%s", how)
+}

@@ -1,0 +1,171 @@
+package storagenode
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/provisioner"
+	"github.com/dbwright/dbwright/pkg/apis/common"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/storagenode"
+)
+
+// The first two are spelled as the upstream operator's events are.
+const (
+	reasonNoProvider  = "storageProviderNotFound"
+	reasonUnsupported = "UnsupportedDatabaseProvisioner"
+	reasonNotAllowed  = "NamespaceNotAllowed"
+	reasonFixed       = "CannotChange"
+	reasonIgnored     = "Ignored"
+)
+
+// readSettings brings the record up to date with the spec and the provider, as far as it may still change.
+func (p *pass) readSettings(ctx context.Context) error {
+	provider, system, err := p.provider()
+	if err != nil {
+		return err
+	}
+	record := &p.next.Status.Database
+	policy, _ := policyOf(provider, system)
+	if record.Stage != "" {
+		record.ReclaimPolicy = policy
+	}
+	settings, err := p.gather(ctx, provider, system)
+	if err != nil {
+		return err
+	}
+	plan, err := system.Plan(p.identify(), settings)
+	if err != nil {
+		return invalid(err)
+	}
+	p.settings, p.needsPassword = &settings, plan.NeedsPassword
+	if !fixed(*record) && p.node.DeletionTimestamp == nil {
+		*record = v1alpha1.DatabaseRecord{
+			Stage: v1alpha1.StagePlanned, Provisioner: provider.Spec.Provisioner, ReclaimPolicy: policy,
+			Identifier: plan.Identifier, Name: plan.Database, Username: plan.Username, Borrowed: plan.Borrowed,
+		}
+	}
+	return errors.Join(changeOfIdentity(identityIn(*record), plan.Identity), ignored(plan.Ignored))
+}
+
+// fixed reports whether a database may exist under the record's names.
+func fixed(record v1alpha1.DatabaseRecord) bool {
+	return record.Stage == v1alpha1.StageRequested || record.Stage == v1alpha1.StageCreated
+}
+
+// provider returns the node's provider, if it serves the node.
+func (p *pass) provider() (storageProvider, System, error) {
+	name, record := p.node.Spec.StorageProviderName, p.node.Status.Database
+	provider := p.providers.Cached("", name)
+	if provider == nil {
+		return nil, System{}, status.Problemf(reasonNoProvider, "StorageProvider %s does not exist", name)
+	}
+	if allowed := provider.Spec.AllowedNamespaces; len(allowed) > 0 && !slices.Contains(allowed, p.key.Namespace) {
+		return nil, System{}, status.Problemf(reasonNotAllowed, "StorageProvider %s does not list namespace %s in allowedNamespaces", name, p.key.Namespace)
+	}
+	if fixed(record) && !strings.EqualFold(record.Provisioner, strings.TrimSpace(provider.Spec.Provisioner)) {
+		return nil, System{}, status.Problemf(reasonFixed, "the database is from %s, but StorageProvider %s now names %s", record.Provisioner, name, provider.Spec.Provisioner)
+	}
+	system, err := p.system(provider.Spec.Provisioner)
+	return provider, system, err
+}
+
+func (c *Controller) system(name string) (System, error) {
+	system, known := c.systems[strings.ToLower(strings.TrimSpace(name))]
+	if !known {
+		return system, status.Problemf(reasonUnsupported, "there is no provisioner %q; choose from %s", name, strings.Join(slices.Sorted(maps.Keys(c.systems)), ", "))
+	}
+	return system, nil
+}
+
+// policyOf returns the policy to follow, and why it is not the provider's. In doubt, data is kept.
+func policyOf(provider storageProvider, system System) (v1alpha1.ReclaimPolicy, error) {
+	policy, err := provider.Spec.ReclaimPolicy.Resolve()
+	if err == nil && policy == v1alpha1.ReclaimDeleteWithFinalSnapshot && !system.Snapshots {
+		err = errors.New("asks for a snapshot, which this provisioner cannot take")
+	}
+	if err != nil {
+		return v1alpha1.ReclaimRetain, status.Problemf(reasonIgnored, "reclaimPolicy %v, so databases are retained", err)
+	}
+	return policy, nil
+}
+
+// gather lays the node's settings over the provider's. A password in a Secret outranks the plain one beside it.
+func (p *pass) gather(ctx context.Context, provider storageProvider, system System) (provisioner.Settings, error) {
+	switch {
+	case len(validation.IsValidLabelValue(p.key.Name)) > 0:
+		return provisioner.Settings{}, invalid(errors.New("metadata.name must have at most 63 characters"))
+	case p.node.Spec.OpenGaussName != "" && !system.Borrows:
+		return provisioner.Settings{}, invalid(fmt.Errorf("spec.openGaussName needs a provider of %s", v1alpha1.ProvisionerOpenGauss))
+	}
+	settings, err := resources.ProviderSettings(provider.Spec)
+	if err == nil {
+		settings, err = resources.NodeSettings(settings, p.node)
+	}
+	if err != nil {
+		return settings, invalid(err)
+	}
+	if own, shared := p.node.Spec.MasterUserPasswordSecretRef, provider.Spec.MasterUserPasswordSecretRef; own != nil {
+		settings.Login.Password, err = p.password(ctx, p.key.Namespace, *own)
+	} else if shared != nil && !resources.HasPassword(p.node) {
+		settings.Login.Password, err = p.password(ctx, shared.Namespace, shared.SecretKeyReference)
+	}
+	if generated := p.secrets.Cached(p.key.Namespace, p.names.GeneratedPassword()); settings.Login.Password == "" && generated != nil && p.keeper.Owns(generated) {
+		settings.Login.Password = string(generated.Data[corev1.BasicAuthPasswordKey])
+	}
+	return settings, err
+}
+
+func (c *Controller) password(ctx context.Context, namespace string, ref common.SecretKeyReference) (string, error) {
+	password, err := c.userSecrets.Value(ctx, namespace, ref)
+	if err == nil && password == "" {
+		err = status.Problemf(status.ReasonSecretInvalid, "Secret %s: %s is empty", ref.Name, cmp.Or(ref.Key, corev1.BasicAuthPasswordKey))
+	}
+	return password, err
+}
+
+func (p *pass) identify() provisioner.Node {
+	return provisioner.Node{Namespace: p.key.Namespace, Name: p.key.Name, UID: string(p.node.UID)}
+}
+
+func identityIn(record v1alpha1.DatabaseRecord) provisioner.Identity {
+	return provisioner.Identity{Identifier: record.Identifier, Database: record.Name, Username: record.Username, Borrowed: record.Borrowed}
+}
+
+func changeOfIdentity(was, now provisioner.Identity) error {
+	stays := func(what, was, now string) error {
+		if was == now {
+			return nil
+		}
+		return status.Problemf(reasonFixed, "the %s stays %q, since the database was made with it, and does not become %q", what, was, now)
+	}
+	if was.Borrowed != now.Borrowed {
+		return status.Problemf(reasonFixed, "spec.openGaussName cannot be set or cleared once the node has a database")
+	}
+	return errors.Join(stays("identifier", was.Identifier, now.Identifier), stays("SQL database", was.Database, now.Database), stays("user", was.Username, now.Username))
+}
+
+func ignored(keys []string) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	return status.Problemf(reasonIgnored, "the provisioner does not read %s", strings.Join(keys, ", "))
+}
+
+// invalid makes a problem of each of the errors that are joined in err.
+func invalid(err error) (problems error) {
+	for _, cause := range kube.Causes(err) {
+		problems = errors.Join(problems, status.Problemf(status.ReasonInvalidSpec, "%v", cause))
+	}
+	return problems
+}

@@ -1,0 +1,65 @@
+package storagenode
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+)
+
+// last returns a stored condition, or nil.
+func (p *pass) last(condition string) *metav1.Condition {
+	return meta.FindStatusCondition(status.Standard(p.node.Status.Conditions), condition)
+}
+
+// keep lets stored conditions stand, so that a new controller's first look does not make them flicker.
+func (p *pass) keep(conditions ...string) {
+	for _, condition := range conditions {
+		if last := p.last(condition); last != nil && last.Status == metav1.ConditionTrue {
+			p.report.Advise(condition, nil)
+		} else if last != nil && last.Reason != "" {
+			p.report.Advise(condition, status.Problemf(last.Reason, "%s", last.Message))
+		}
+	}
+}
+
+func (p *pass) summarize() {
+	s, was := &p.next.Status, p.node.Status.Conditions
+	now := p.report.Conditions(status.Standard(was), p.node.Generation)
+	s.ObservedGeneration, s.Conditions = p.node.Generation, status.Extended(was, now, p.node.Generation)
+	s.Registered = meta.IsStatusConditionTrue(now, v1alpha1.ConditionRegistered)
+	switch {
+	case p.node.DeletionTimestamp != nil:
+	case meta.IsStatusConditionTrue(now, v1alpha1.ConditionReady):
+		s.Phase = v1alpha1.PhaseReady
+	default:
+		s.Phase = v1alpha1.PhaseNotReady
+	}
+}
+
+// announce records each step on the way as a normal event, and the rest as every kind does.
+func (p *pass) announce() {
+	was := status.Standard(p.node.Status.Conditions)
+	others := slices.DeleteFunc(status.Standard(p.next.Status.Conditions), func(now metav1.Condition) bool {
+		last := meta.FindStatusCondition(was, now.Type)
+		kind, special := eventTypes[now.Reason]
+		if special && (last == nil || last.Reason != now.Reason) {
+			p.env.Recorder.Event(p.next, kind, now.Reason, now.Message)
+		}
+		// Ready tells when these go wrong.
+		return special || now.Type == v1alpha1.ConditionAvailable || now.Type == v1alpha1.ConditionClusterReady
+	})
+	status.Announce(p.env.Recorder, p.next, was, others)
+}
+
+var eventTypes = map[string]string{
+	v1alpha1.ReasonRegisterWaiting:  corev1.EventTypeNormal,
+	v1alpha1.ReasonRegisterChecking: corev1.EventTypeNormal,
+	reasonDeleting:                  corev1.EventTypeNormal,
+	reasonDeleteComplete:            corev1.EventTypeNormal,
+	reasonDeleteFailed:              corev1.EventTypeWarning,
+}

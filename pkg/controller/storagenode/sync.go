@@ -1,0 +1,77 @@
+package storagenode
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/internal/provisioner"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+)
+
+// sync takes one node a step further, and describes it. A provisioner is called only on the strength of the
+// stored record, so a pass that changes the record ends by writing it, and the next one goes on.
+func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (_ time.Duration, err error) {
+	node := c.nodes.Cached(key.Namespace, key.Name)
+	deleted := node != nil && node.DeletionTimestamp != nil
+	switch {
+	case node == nil, deleted && !slices.Contains(node.Finalizers, v1alpha1.StorageNodeFinalizer):
+		c.calls.Keep(key)
+		return 0, nil
+	case deleted && node.Status.Phase == v1alpha1.PhaseDeleteComplete && node.Status.ObservedGeneration == node.Generation:
+		_, err = c.nodes.SetFinalizer(ctx, node, v1alpha1.StorageNodeFinalizer, false)
+		return 0, err
+	}
+	if node, err = c.nodes.SetFinalizer(ctx, node, v1alpha1.StorageNodeFinalizer, true); err != nil {
+		return 0, err
+	}
+
+	names := naming.StorageNode{Namespace: key.Namespace, Name: key.Name}
+	p := &pass{Controller: c, key: key, names: names, node: node, next: node.DeepCopy(),
+		keeper: apply.OwnerOf(node, v1alpha1.StorageNodeKind).Keeping(names.Labels())}
+	invalid := p.readSettings(ctx)
+	held := p.reviewRegistration()
+	if deleted {
+		p.report.Conclude(p.reclaim(ctx, held))
+	} else {
+		p.report.Advise(v1alpha1.ConditionSettingsValid, invalid)
+		p.provision(ctx)
+		p.report.Conclude(p.health(invalid))
+	}
+	return p.finish(ctx)
+}
+
+// pass is the state of one sync. Each part leaves here what later ones need.
+type pass struct {
+	*Controller
+	key   cache.ObjectName
+	names naming.StorageNode
+	// node is as it is stored, and next gathers its new status.
+	node, next storageNode
+	// keeper owns the Secrets, which outlive the node if its database does.
+	keeper apply.Owner
+	report status.Report
+
+	// settings are nil unless they are valid.
+	settings      *provisioner.Settings
+	needsPassword bool
+}
+
+// finish writes the status, also after a failure, which is when users read it.
+func (p *pass) finish(ctx context.Context) (time.Duration, error) {
+	if p.report.Stale {
+		return p.report.Again, p.report.Err
+	}
+	p.summarize()
+	err := status.Write(ctx, p.nodes, p.env.Dbwright.ShardingSphereV1alpha1().StorageNodes(p.key.Namespace), p.node, p.next)
+	if err == nil {
+		p.announce()
+	}
+	return p.report.Again, errors.Join(p.report.Err, err)
+}

@@ -1,0 +1,83 @@
+// Package storagenode reads what a StorageNode and its provider ask for, and builds the node's Secrets.
+package storagenode
+
+import (
+	"net"
+	"net/url"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/internal/provisioner"
+)
+
+// Connection is what the Secret NAME-connection holds. Until a database has an address, it has only the login.
+type Connection struct {
+	// Identifier tells which database the rest is about.
+	Identifier string
+	Dialect    provisioner.Dialect
+	provisioner.Endpoint
+	Database string
+	provisioner.Login
+}
+
+// ReadConnection undoes ConnectionSecret. Without a Secret, it is zero.
+func ReadConnection(secret *corev1.Secret) Connection {
+	if secret == nil {
+		return Connection{}
+	}
+	read := func(key string) string { return string(secret.Data[key]) }
+	port, _ := strconv.ParseUint(read("port"), 10, 16)
+	return Connection{
+		Identifier: read("identifier"),
+		Dialect:    provisioner.Dialect(read("type")),
+		Endpoint:   provisioner.Endpoint{Host: read("host"), Port: int32(port)},
+		Database:   read("dbname"),
+		Login:      provisioner.Login{Username: read("username"), Password: read("password")},
+	}
+}
+
+// Complete reports whether a client has all that it needs.
+func (c Connection) Complete() bool { return c.Host != "" && c.Username != "" && c.Password != "" }
+
+// ConnectionSecret returns the Secret that proxies and applications connect with. It leaves out what is not known.
+func ConnectionSecret(names naming.StorageNode, c Connection) *corev1.Secret {
+	secret := &corev1.Secret{ObjectMeta: names.Meta(names.Connection()), Data: map[string][]byte{}}
+	set := func(key, value string) {
+		if value != "" {
+			secret.Data[key] = []byte(value)
+		}
+	}
+	set("identifier", c.Identifier)
+	set("type", string(c.Dialect))
+	set("dbname", c.Database)
+	set("username", c.Username)
+	set("password", c.Password)
+	if c.Host != "" {
+		set("host", c.Host)
+		set("port", strconv.Itoa(int(c.Port)))
+	}
+	if c.Complete() && c.Dialect != "" {
+		set("uri", c.uri())
+	}
+	return secret
+}
+
+func (c Connection) uri() string {
+	uri := url.URL{
+		Scheme: string(provisioner.PostgreSQL), // openGauss takes PostgreSQL's clients.
+		User:   url.UserPassword(c.Username, c.Password),
+		Host:   net.JoinHostPort(c.Host, strconv.Itoa(int(c.Port))),
+		Path:   "/" + c.Database, RawPath: "/" + url.PathEscape(c.Database),
+	}
+	if c.Dialect == provisioner.MySQL {
+		uri.Scheme = string(provisioner.MySQL)
+	}
+	return uri.String()
+}
+
+// PasswordSecret returns the Secret of a generated password.
+func PasswordSecret(names naming.StorageNode, password string) *corev1.Secret {
+	return &corev1.Secret{ObjectMeta: names.Meta(names.GeneratedPassword()), Data: map[string][]byte{corev1.BasicAuthPasswordKey: []byte(password)}}
+}
