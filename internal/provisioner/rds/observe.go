@@ -55,10 +55,11 @@ func (p *pass) observe(ctx context.Context) (*database, error) {
 
 func (p *pass) observeCluster(ctx context.Context) (*database, error) {
 	out, err := p.client.DescribeDBClusters(ctx, &rds.DescribeDBClustersInput{DBClusterIdentifier: &p.Identity.Identifier})
-	if err = plain(err); err != nil && !notFound(err) {
-		return nil, err
-	} else if err != nil || len(out.DBClusters) == 0 {
+	switch err = plain(err); {
+	case notFound(err), err == nil && len(out.DBClusters) == 0:
 		return nil, nil
+	case err != nil:
+		return nil, err
 	}
 	c := out.DBClusters[0]
 	db := fromCluster(c)

@@ -114,7 +114,7 @@ func (f *Front) forward(form url.Values) (*element, *Fault) {
 func (f *Front) must(form url.Values) *element {
 	answer, fault := f.forward(form)
 	if fault != nil {
-		f.broken(fmt.Errorf("%s: %w", form.Get("Action"), fault))
+		f.t.Errorf("the RDS stand-in: %s: %v", form.Get("Action"), fault)
 		return &element{}
 	}
 	return answer
