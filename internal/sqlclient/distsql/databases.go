@@ -22,7 +22,11 @@ func (c *Conn) CreateDatabase(ctx context.Context, name string) error {
 	if err := CheckDatabaseName(name); err != nil {
 		return err
 	}
-	if err := c.exec(ctx, "CREATE DATABASE "+c.sqlName(name)); !hasState(err, duplicateDatabase) {
+	quoted := `"` + name + `"` // This is the frontend's own SQL.
+	if c.login.Protocol == MySQL {
+		quoted = identifiers(name)
+	}
+	if err := c.exec(ctx, "CREATE DATABASE "+quoted); !hasState(err, duplicateDatabase) {
 		return err
 	}
 	return nil

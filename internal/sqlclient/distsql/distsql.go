@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"strings"
 	"time"
 )
 
@@ -49,27 +50,38 @@ type session interface {
 type Conn struct {
 	socket  net.Conn
 	session session
+	dial    DialFunc
 	login   Login
+	// dropped is set once MySQL's driver has hung up, which it does on any refusal in class 08.
+	// The proxy uses that class for a backend that it cannot reach.
+	dropped bool
 }
 
-// Connect dials once and logs in, without TLS. It answers only challenges, and never sends the password
+// Connect dials and logs in, without TLS. It answers only challenges, and never sends the password
 // itself. A proxy with a frontend other than the login's may stay silent, so give ctx a deadline.
 func Connect(ctx context.Context, dial DialFunc, login Login) (*Conn, error) {
-	newSession, known := frontends[login.Protocol]
-	if !known {
+	if frontends[login.Protocol] == nil {
 		return nil, fmt.Errorf("unknown frontend %q", login.Protocol)
 	}
-	socket, err := dial(ctx)
-	if err != nil {
+	c := &Conn{dial: dial, login: login}
+	if err := c.open(ctx); err != nil {
 		return nil, err
 	}
-	c := &Conn{socket: socket, session: newSession(socket), login: login}
-	if err := c.within(ctx, func() error { return c.session.logIn(login) }); err != nil {
+	return c, nil
+}
+
+func (c *Conn) open(ctx context.Context) error {
+	socket, err := c.dial(ctx)
+	if err != nil {
+		return err
+	}
+	c.socket, c.session = socket, frontends[c.login.Protocol](socket)
+	if err := c.within(ctx, func() error { return c.session.logIn(c.login) }); err != nil {
 		_ = socket.Close() // first, so that no goodbye follows a failed login
 		c.session.quit()
-		return nil, fmt.Errorf("logging in as %s: %w", login.User, loginError(err))
+		return fmt.Errorf("logging in as %s: %w", c.login.User, loginError(masked(err, c.login.Password)))
 	}
-	return c, nil
+	return nil
 }
 
 var frontends = map[Protocol]func(net.Conn) session{
@@ -90,13 +102,10 @@ func (c *Conn) Close() error {
 
 const quitTimeout = time.Second
 
-func (c *Conn) query(ctx context.Context, statement string, columns ...string) (rows []row, _ error) {
-	err := c.within(ctx, func() (err error) {
-		rows, err = c.session.query(statement)
-		return err
-	})
+func (c *Conn) query(ctx context.Context, statement string, columns ...string) ([]row, error) {
+	rows, err := c.send(ctx, statement)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", statement, err)
+		return nil, fmt.Errorf("%s: %w", statement, masked(err, c.login.Password))
 	}
 	for _, r := range rows {
 		for _, column := range columns {
@@ -113,6 +122,23 @@ func (c *Conn) exec(ctx context.Context, statement string) error {
 	return err
 }
 
+// send returns a refusal in the proxy's own words, which the caller must mask.
+func (c *Conn) send(ctx context.Context, statement string) (rows []row, _ error) {
+	if c.dropped {
+		_ = c.Close()
+		if err := c.open(ctx); err != nil {
+			return nil, err
+		}
+	}
+	err := c.within(ctx, func() (err error) {
+		rows, err = c.session.query(statement)
+		return err
+	})
+	said, refused := errors.AsType[*serverError](err)
+	c.dropped = refused && c.login.Protocol == MySQL && strings.HasPrefix(said.state, "08")
+	return rows, err
+}
+
 // within runs an exchange, and breaks it off when ctx ends.
 func (c *Conn) within(ctx context.Context, exchange func() error) error {
 	stop := context.AfterFunc(ctx, func() { _ = c.socket.Close() })
@@ -120,5 +146,5 @@ func (c *Conn) within(ctx context.Context, exchange func() error) error {
 	if !stop() {
 		return ctx.Err()
 	}
-	return masked(err, c.login.Password)
+	return err
 }

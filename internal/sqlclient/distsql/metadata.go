@@ -3,8 +3,10 @@ package distsql
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // PhysicalTables returns, for each unit that has any, the sorted tables that no sharding rule covers. A rule
@@ -48,14 +50,68 @@ func (c *Conn) EnsureTableKnown(ctx context.Context, table string) error {
 	if c.login.Version.before(5, 2) {
 		return c.exec(ctx, "REFRESH TABLE METADATA "+identifiers(table))
 	}
-	// 5.5.2 refreshes an unknown table only along with all others, and replaces every pool to do so.
-	// So first ask the backends whether there is anything to find.
-	err := c.exec(ctx, "/* SHARDINGSPHERE_HINT: SKIP_METADATA_VALIDATE=true */ SELECT 1 FROM "+c.sqlName(table)+" WHERE 1 = 0")
-	if hasState(err, unknownTable) {
-		return nil
+	// 5.5.2 reads an unknown table only along with all others, so first ask whether there is anything to find.
+	if exists, err := c.firstShardExists(ctx, table); err != nil || !exists {
+		return err
 	}
+	return c.rebuild(ctx)
+}
+
+func (c *Conn) firstShardExists(ctx context.Context, table string) (bool, error) {
+	nodes, err := c.nodes(ctx)
+	if err != nil || len(nodes[table]) == 0 {
+		return false, err
+	}
+	splits, err := c.Splits(ctx)
+	if err != nil {
+		return false, err
+	}
+	source, shard, _ := strings.Cut(nodes[table][0], ".")
+	unit := cmp.Or(splits[source].Writer, source)
+	if err := cmp.Or(unitName.check("unit", unit), columnName.check("shard", shard)); err != nil {
+		return false, err
+	}
+	err = c.exec(ctx, fmt.Sprintf("/* SHARDINGSPHERE_HINT: DATA_SOURCE_NAME=%s */ SELECT 1 FROM %s WHERE 1 = 0", unit, shard))
+	if hasState(err, unknownTable) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// recallTables follows ALTER STORAGE UNIT, at which a Standalone 5.5.2 forgets the tables that it learned of
+// from their rules. One whose backend is down is left to a later EnsureTableKnown.
+func (c *Conn) recallTables(ctx context.Context) error {
+	tables, err := c.Tables(ctx)
 	if err != nil {
 		return err
 	}
-	return c.exec(ctx, "REFRESH TABLE METADATA")
+	for name := range tables {
+		if !tableName.pattern.MatchString(name) {
+			continue
+		}
+		err := c.EnsureTableKnown(ctx, name)
+		if _, refused := errors.AsType[*serverError](err); err != nil && !refused {
+			return err
+		}
+	}
+	return nil
+}
+
+// rebuild has the proxy make the database anew from its stored configuration: pools, rules and metadata.
+// A Standalone 5.5.2 still stores the units that were unregistered, so those are removed again.
+func (c *Conn) rebuild(ctx context.Context) error {
+	before, err := c.Units(ctx)
+	if err != nil {
+		return err
+	}
+	if err := c.exec(ctx, "REFRESH TABLE METADATA"); err != nil {
+		return err
+	}
+	after, err := c.Units(ctx)
+	for name := range after {
+		if _, wanted := before[name]; !wanted {
+			err = errors.Join(err, c.unregister(ctx, name))
+		}
+	}
+	return err
 }

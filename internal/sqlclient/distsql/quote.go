@@ -37,14 +37,6 @@ func (s spelling) check(field string, values ...string) error {
 // identifiers keeps checked names from being read as keywords. DistSQL takes backticks on every frontend.
 func identifiers(names ...string) string { return "`" + strings.Join(names, "`, `") + "`" }
 
-// sqlName quotes a checked name for the frontend's own SQL.
-func (c *Conn) sqlName(name string) string {
-	if c.login.Protocol == MySQL {
-		return identifiers(name)
-	}
-	return `"` + name + `"`
-}
-
 var (
 	escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	// hint is cut out of a statement before it is parsed, even from inside a string.

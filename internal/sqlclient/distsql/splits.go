@@ -53,5 +53,8 @@ func (c *Conn) DropSplit(ctx context.Context, name string) error {
 	if err := unitName.check("split", name); err != nil {
 		return err
 	}
-	return c.exec(ctx, "DROP READWRITE_SPLITTING RULE "+identifiers(name))
+	if err := c.exec(ctx, "DROP READWRITE_SPLITTING RULE "+identifiers(name)); err != nil {
+		return err
+	}
+	return c.rebuild(ctx) // as in DropTableRule
 }

@@ -12,7 +12,8 @@ import (
 // Table is the rule of a sharded table. Shard i is the table Name_i, on Units[i % len(Units)].
 type Table struct {
 	Name, Column string
-	// Algorithm is hash_mod or mod.
+	// Algorithm is mod, for whole numbers, or hash_mod, for text. hash_mod sends one number to different shards
+	// as 5 and '5', and a negative one as a literal and a parameter.
 	Algorithm string
 	Shards    int32
 	// Units are units or splits.
@@ -63,6 +64,16 @@ func shardsIn(props string) int32 {
 	return int32(count)
 }
 
+// nodes gives each table's shards as SOURCE.NAME, by the table's name in lower case.
+func (c *Conn) nodes(ctx context.Context) (map[string][]string, error) {
+	rows, err := c.query(ctx, "SHOW SHARDING TABLE NODES", "name", "nodes")
+	nodes := make(map[string][]string, len(rows))
+	for _, r := range rows {
+		nodes[strings.ToLower(r["name"])] = list(r["nodes"])
+	}
+	return nodes, err
+}
+
 func list(shown string) []string {
 	if shown == "" {
 		return nil
@@ -94,5 +105,9 @@ func (c *Conn) DropTableRule(ctx context.Context, name string) error {
 	if err := tableName.check("table", name); err != nil {
 		return err
 	}
-	return c.exec(ctx, "DROP SHARDING TABLE RULE "+identifiers(name))
+	if err := c.exec(ctx, "DROP SHARDING TABLE RULE "+identifiers(name)); err != nil {
+		return err
+	}
+	// A Standalone 5.5.2 stops showing a dropped rule, but goes on applying it.
+	return c.rebuild(ctx)
 }

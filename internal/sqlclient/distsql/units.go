@@ -3,6 +3,7 @@ package distsql
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -86,7 +87,10 @@ func (c *Conn) Alter(ctx context.Context, units ...Unit) error {
 	if len(units) == 0 {
 		return nil
 	}
-	return c.defineUnits(ctx, "ALTER", units...)
+	if err := c.defineUnits(ctx, "ALTER", units...); err != nil {
+		return err
+	}
+	return c.recallTables(ctx)
 }
 
 func (c *Conn) defineUnits(ctx context.Context, verb string, units ...Unit) error {
@@ -102,11 +106,8 @@ func (c *Conn) defineUnits(ctx context.Context, verb string, units ...Unit) erro
 		// NONE tries a login, as earlier versions do. The default takes a PostgreSQL unit untried.
 		clauses = append(clauses, "CHECK_PRIVILEGES=NONE")
 	}
-	err := c.within(ctx, func() error {
-		_, err := c.session.query(verb + " STORAGE UNIT " + strings.Join(clauses, ", "))
-		return unitError(err, passwords)
-	})
-	if err != nil {
+	if _, err := c.send(ctx, verb+" STORAGE UNIT "+strings.Join(clauses, ", ")); err != nil {
+		err = unitError(err, append(passwords, c.login.Password))
 		return fmt.Errorf("%s STORAGE UNIT %s: %w", verb, strings.Join(names, ", "), err)
 	}
 	return nil
@@ -118,5 +119,20 @@ func (c *Conn) Unregister(ctx context.Context, name string) error {
 	if err := unitName.check("unit", name); err != nil {
 		return err
 	}
+	refusal := c.unregister(ctx, name)
+	if said, ok := errors.AsType[*serverError](refusal); !ok || !strings.Contains(said.message, "still used") {
+		return refusal
+	}
+	// The user may be a rule that was dropped, and lingers: see DropTableRule.
+	if rules, err := c.RulesUsing(ctx, name); err != nil || len(rules) > 0 {
+		return refusal
+	}
+	if err := c.rebuild(ctx); err != nil {
+		return err
+	}
+	return c.unregister(ctx, name)
+}
+
+func (c *Conn) unregister(ctx context.Context, name string) error {
 	return c.exec(ctx, "UNREGISTER STORAGE UNIT "+identifiers(name)+" IGNORE SINGLE TABLES")
 }

@@ -45,18 +45,15 @@ func (c *Conn) tablesOn(ctx context.Context, unit string) (map[string]bool, erro
 	if err != nil || len(tables) == 0 {
 		return nil, err
 	}
-	rows, err := c.query(ctx, "SHOW SHARDING TABLE NODES", "name", "nodes")
+	nodes, err := c.nodes(ctx)
 	if err != nil {
 		return nil, err
 	}
 	found := map[string]bool{}
 	for name, t := range tables {
-		found[strings.ToLower(name)] = slices.Contains(t.Units, unit)
-	}
-	for _, r := range rows {
-		if slices.ContainsFunc(list(r["nodes"]), func(node string) bool { return strings.HasPrefix(node, unit+".") }) {
-			found[strings.ToLower(r["name"])] = true
-		}
+		name = strings.ToLower(name)
+		found[name] = slices.Contains(t.Units, unit) ||
+			slices.ContainsFunc(nodes[name], func(node string) bool { return strings.HasPrefix(node, unit+".") })
 	}
 	return found, nil
 }

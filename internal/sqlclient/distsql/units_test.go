@@ -1,0 +1,45 @@
+package distsql
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5/pgproto3"
+)
+
+var someUnit = Unit{"ds_a", "postgresql", Address{"a-rw.shop.svc", 5432, "app"}, "app", `a[b'c\d"e`}
+
+func TestCheckNamesTheField(t *testing.T) {
+	for _, tc := range []struct {
+		want    string
+		version Version
+		edit    func(*Unit)
+	}{
+		{"the unit", Version{}, func(u *Unit) { u.Name = "ds-a" }},
+		{"the dialect", Version{}, func(u *Unit) { u.Dialect = "oracle" }},
+		{"the host", Version{}, func(u *Unit) { u.Host = "[::1]" }},
+		{"the port", Version{}, func(u *Unit) { u.Port = 0 }},
+		{"the database", Version{}, func(u *Unit) { u.Database = "app?ssl=false" }},
+		{"the user", Version{}, func(u *Unit) { u.User = "o'neil" }},
+		{"the password must be printable", Version{}, func(u *Unit) { u.Password += "\n" }},
+		{"the password holds the mark", Version{}, func(u *Unit) { u.Password += "/* SHARDINGSPHERE_HINT: x */" }},
+		{"before 5.3.2 the password", Version{3, 1}, func(*Unit) {}},
+	} {
+		u := someUnit
+		tc.edit(&u)
+		if err := u.Check(tc.version); err == nil || !strings.Contains(err.Error(), tc.want) || strings.Contains(err.Error(), "a[b") {
+			t.Errorf("got %v, want %q", err, tc.want)
+		}
+	}
+}
+
+func TestABackendsRefusalIsNotTheLogins(t *testing.T) {
+	conn := connect(t, PostgreSQL, func(s script) {
+		s.awaitStatement(PostgreSQL, "SHOW STORAGE UNITS")
+		s.send(&pgproto3.ErrorResponse{Code: wrongPassword, Message: "password authentication failed"}, ready)
+	})
+	if _, err := conn.Units(t.Context()); err == nil || errors.Is(err, ErrDenied) {
+		t.Errorf("got %v", err)
+	}
+}
