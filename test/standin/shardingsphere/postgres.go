@@ -64,6 +64,11 @@ func (p *proxy) welcome(backend *pgproto3.Backend) {
 
 func (s *session) queryPostgreSQL(backend *pgproto3.Backend, sql string) error {
 	const char = 18 // The type for one byte, however long the value is.
+	for _, r := range routes {
+		if groups := r.pattern.FindStringSubmatch(sql); groups != nil {
+			return s.relay(backend, r, groups[1:])
+		}
+	}
 	columns, rows, err := s.execute(sql)
 	if err != nil {
 		return err
@@ -81,5 +86,32 @@ func (s *session) queryPostgreSQL(backend *pgproto3.Backend, sql string) error {
 		backend.Send(&pgproto3.DataRow{Values: values})
 	}
 	backend.Send(&pgproto3.CommandComplete{CommandTag: fmt.Append(nil, "SELECT ", len(rows))})
+	return nil
+}
+
+// relay answers with what the shards gave.
+func (s *session) relay(backend *pgproto3.Backend, r route, groups []string) error {
+	results, err := r.run(s, groups)
+	if err != nil {
+		return err
+	}
+	tag := results[0].CommandTag
+	if !tag.Select() {
+		backend.Send(&pgproto3.CommandComplete{CommandTag: []byte(tag.String())})
+		return nil
+	}
+	var description pgproto3.RowDescription
+	for _, field := range results[0].FieldDescriptions {
+		description.Fields = append(description.Fields, pgproto3.FieldDescription{Name: []byte(field.Name), DataTypeOID: field.DataTypeOID, TypeModifier: -1})
+	}
+	backend.Send(&description)
+	count := 0
+	for _, result := range results {
+		for _, values := range result.Rows {
+			backend.Send(&pgproto3.DataRow{Values: values})
+		}
+		count += len(result.Rows)
+	}
+	backend.Send(&pgproto3.CommandComplete{CommandTag: fmt.Append(nil, "SELECT ", count)})
 	return nil
 }

@@ -18,12 +18,14 @@ const refreshPeriod = 500 * time.Millisecond
 type state struct {
 	authority *authority // nil for the built-in one
 	props     properties
+	databases map[string]*database // by name, in lower case
 }
 
 type proxy struct {
 	release        release
 	mode, frontend string
 	registry       *registry // nil in Standalone mode
+	hasMySQLDriver bool
 
 	changing sync.Mutex
 	state    atomic.Pointer[state]
@@ -36,7 +38,8 @@ func boot(r release, vm java) (*proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, local := &proxy{release: r, mode: "Standalone"}, state{c.Authority, c.Props}
+	p := &proxy{release: r, mode: "Standalone", hasMySQLDriver: vm.hasJar("mysql-connector")}
+	local := state{authority: c.Authority, props: c.Props}
 	switch {
 	case c.Mode == nil || isOneOf(c.Mode.Type, "", "Standalone") && c.Mode.Repository == nil:
 	case isOneOf(c.Mode.Type, "", "Standalone"):
@@ -123,7 +126,7 @@ func (p *proxy) setProperty(key string, value property) error {
 			return err
 		}
 	}
-	return p.adopt(state{old.authority, props})
+	return p.adopt(state{old.authority, props, old.databases})
 }
 
 func (p *proxy) authority() *authority { return cmp.Or(p.state.Load().authority, builtIn) }
@@ -147,7 +150,7 @@ func systemDatabases(frontend string) []string {
 }
 
 func (p *proxy) lacksDatabase(name string) bool {
-	return name != "" && !isOneOf(name, systemDatabases(p.frontend)...)
+	return name != "" && !isOneOf(name, systemDatabases(p.frontend)...) && p.state.Load().databases[strings.ToLower(name)] == nil
 }
 
 func (p *proxy) serve(listener net.Listener) error {

@@ -24,6 +24,8 @@ type registry struct {
 const (
 	authorityTag  = "!AUTHORITY"
 	authorityPath = "/rules/authority"
+	// databasesPath is the stand-in's own. The real proxy has a node for each unit, rule and table.
+	databasesPath = "/stand-in/databases"
 )
 
 // seed fills a registry that is new. 5.3 decides that node by node, and later releases once, by /metadata.
@@ -49,7 +51,7 @@ func (r *registry) seed(local state, databases []string) error {
 }
 
 func (r *registry) load() (s state, _ error) {
-	err := read(r, "/props", &s.props)
+	err := cmp.Or(read(r, "/props", &s.props), read(r, databasesPath, &s.databases))
 	if r.release >= v550 {
 		return s, cmp.Or(err, read(r, authorityPath, &s.authority))
 	}

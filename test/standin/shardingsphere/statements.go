@@ -24,7 +24,9 @@ type statement struct {
 
 type row []string
 
-var statements = []statement{
+var statements = slices.Concat(globalStatements, databaseStatements, unitStatements, splitStatements, tableStatements, metadataStatements)
+
+var globalStatements = []statement{
 	{form(``), nil, func(*session, []string) ([]row, error) { return nil, nil }},
 	{form(`SELECT 1`), []string{"1"}, selectOne},
 	{form(`SHOW AUTHORITY RULE`), []string{"users", "provider", "props"}, showAuthorityRule},
@@ -35,6 +37,32 @@ var statements = []statement{
 // form takes any case, any white space for a space, and comment lines in front.
 func form(pattern string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:\s|--.*(?:\n|$))*` + strings.ReplaceAll(pattern, " ", `\s+`) + `[\s;]*$`)
+}
+
+// Parts of patterns.
+const (
+	word   = "(?:`[^`]+`|\\w+)"
+	ident  = "(" + word + ")"
+	idents = "(" + word + "(?:, " + word + ")*)"
+	// sqlName is for the frontend's own SQL.
+	sqlName = `("[^"]+"|` + word + ")"
+)
+
+// spaced makes white space optional around a pattern's punctuation.
+var spaced = strings.NewReplacer(` \(`, `\s*\(\s*`, `\(`, `\s*\(\s*`, `\)`, `\s*\)`, `, `, `\s*,\s*`, `=`, `\s*=\s*`).Replace
+
+func bare(name string) string { return strings.Trim(name, "`\"' \t\r\n") }
+
+func bareList(names string) (all []string) {
+	for name := range strings.SplitSeq(names, ",") {
+		all = append(all, bare(name))
+	}
+	return all
+}
+
+// syntaxError is the answer to a clause that came with a later release.
+func syntaxError(keyword string) error {
+	return &sqlError{1064, "42000", "You have an error in your SQL syntax: no viable alternative at input '" + keyword + "'"}
 }
 
 // execute gives the rows as both frontends send them.
@@ -54,15 +82,18 @@ func (s *session) execute(sql string) (columns []string, encoded [][][]byte, _ e
 	return statements[i].columns, encoded, err
 }
 
-// selectOne has no storage unit to ask.
+// selectOne asks no storage unit, but needs one to exist.
 func selectOne(s *session, _ []string) ([]row, error) {
+	d, err := s.current()
 	switch {
+	case err == nil && len(d.Units) > 0:
+		return []row{{"1"}}, nil
 	case s.frontend == "MySQL":
 		return []row{{""}}, nil
 	case s.database == "":
 		return nil, &sqlError{10101, "42S02", "There is no storage unit in any database."}
 	}
-	return nil, &sqlError{10101, "42S02", fmt.Sprintf("There is no storage unit in database '%s'.", s.database)}
+	return nil, noUnits(s.database)
 }
 
 func showAuthorityRule(s *session, _ []string) ([]row, error) {
