@@ -139,9 +139,9 @@ func TestShardedDatabaseBehindAProxy(t *testing.T) {
 	rows.awaitEveryShard(t)
 	h.Eventually(t, func() error {
 		_, errRead := login.Query("shop", "SELECT id FROM orders WHERE id = 1")
-		readers, err := h.Query(strings.Replace(ns.Secret("shard-1-connection", "uri"), "-master-", "-replicas-", 1),
-			"SELECT count(*) > 0 FROM pg_stat_activity WHERE query LIKE 'SELECT%orders_1%' AND pid <> pg_backend_pid()")
-		return cmp.Or(errRead, err, h.Differs("a standby was read", readers, "t"))
+		scanned, err := h.Query(strings.Replace(ns.Secret("shard-1-connection", "uri"), "-master-", "-replicas-", 1),
+			"SELECT seq_scan + idx_scan > 0 FROM pg_stat_user_tables WHERE relname = 'orders_1'")
+		return cmp.Or(errRead, err, h.Differs("a standby was read", scanned, "t"))
 	})
 
 	edit("{op: replace, path: /spec/databases/0/tables/0/shardCount, value: 8}")

@@ -46,7 +46,8 @@ func (c *Controller) call(ctx context.Context, q call, last outcome) (o outcome,
 	default:
 		o.state, o.err = system.Sync(ctx, q.request)
 	}
-	return o, !q.delete && o.err == nil && availability(o.state) == nil
+	changing := len(o.state.Pending) > 0 && q.request.Settings != nil && q.request.Settings.ApplyImmediately
+	return o, !q.delete && !changing && o.err == nil && availability(o.state) == nil
 }
 
 // ask returns the outcome of a call about the stored record, once there is one.
