@@ -17,7 +17,7 @@ func (c *Conn) HasDatabase(ctx context.Context, name string) (bool, error) {
 	return err == nil, err
 }
 
-// CreateDatabase makes a logical database, unless it exists. In Cluster mode it appears a moment later.
+// CreateDatabase makes a logical database, unless it exists.
 func (c *Conn) CreateDatabase(ctx context.Context, name string) error {
 	if err := CheckDatabaseName(name); err != nil {
 		return err
@@ -26,8 +26,8 @@ func (c *Conn) CreateDatabase(ctx context.Context, name string) error {
 	if c.login.Protocol == MySQL {
 		quoted = identifiers(name)
 	}
-	if err := c.exec(ctx, "CREATE DATABASE "+quoted); !hasState(err, duplicateDatabase) {
+	if err := c.exec(ctx, "CREATE DATABASE "+quoted); err != nil && !hasState(err, duplicateDatabase) {
 		return err
 	}
-	return nil
+	return await(ctx, "the database "+name, func() (bool, error) { return c.HasDatabase(ctx, name) })
 }

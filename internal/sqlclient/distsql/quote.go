@@ -18,9 +18,10 @@ type spelling struct {
 var (
 	unitName = spelling{regexp.MustCompile(`^[A-Za-z]\w*$`), "a letter, then letters, digits or underscores"}
 	// The proxy looks for a shard under the rule's spelling, while PostgreSQL creates it in lower case.
-	tableName    = spelling{regexp.MustCompile(`^[a-z_][a-z0-9_]*$`), "lower-case letters, digits or underscores, with no digit first"}
-	columnName   = spelling{regexp.MustCompile(`^[A-Za-z_]\w*$`), "letters, digits or underscores, with no digit first"}
-	databaseName = spelling{regexp.MustCompile(`^\w[\w-]*$`), "letters, digits, underscores or hyphens, with no hyphen first"}
+	tableName  = spelling{regexp.MustCompile(`^[a-z_][a-z0-9_]*$`), "lower-case letters, digits or underscores, with no digit first"}
+	columnName = spelling{regexp.MustCompile(`^[A-Za-z_]\w*$`), "letters, digits or underscores, with no digit first"}
+	// In Cluster mode, 5.5.2 accepts a database with a hyphen and then never serves it.
+	databaseName = spelling{regexp.MustCompile(`^\w+$`), "letters, digits or underscores"}
 	urlPart      = spelling{regexp.MustCompile(`^\w[\w.-]*$`), "letters, digits, underscores, dots or hyphens"}
 	userName     = spelling{regexp.MustCompile("^[^\\pC\\[\\]`'\"\\\\]+$"), "printable, with no square bracket, quote, backtick or backslash"}
 )

@@ -43,7 +43,7 @@ func TestNamesThatCannotBeWrittenAreRefused(t *testing.T) {
 		"needs a shard":        Table{"t", "id", "mod", 0, units}.Check(),
 		"the unit":             Table{"t", "id", "mod", 2, []string{"ds_${0..1}"}}.Check(),
 		"the split":            Split{"r w", "a", "b"}.Check(),
-		"the logical database": CheckDatabaseName(`a"b`),
+		"the logical database": CheckDatabaseName("my-shop"),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -79,7 +79,12 @@ func (c *Conn) Units(ctx context.Context) (map[string]Address, error) {
 }
 
 // Register adds a unit, if the proxy can log in to it.
-func (c *Conn) Register(ctx context.Context, u Unit) error { return c.defineUnits(ctx, "REGISTER", u) }
+func (c *Conn) Register(ctx context.Context, u Unit) error {
+	if err := c.defineUnits(ctx, "REGISTER", u); err != nil {
+		return err
+	}
+	return c.awaitUnit(ctx, u.Name, true)
+}
 
 // Alter changes the users and passwords of units; their addresses cannot change. The proxy then opens every
 // pool of the database anew, so give all the units whose old passwords no longer work in one call.
@@ -134,5 +139,8 @@ func (c *Conn) Unregister(ctx context.Context, name string) error {
 }
 
 func (c *Conn) unregister(ctx context.Context, name string) error {
-	return c.exec(ctx, "UNREGISTER STORAGE UNIT "+identifiers(name)+" IGNORE SINGLE TABLES")
+	if err := c.exec(ctx, "UNREGISTER STORAGE UNIT "+identifiers(name)+" IGNORE SINGLE TABLES"); err != nil {
+		return err
+	}
+	return c.awaitUnit(ctx, name, false)
 }
