@@ -86,9 +86,9 @@ func TestClientRules(t *testing.T) {
 		table := distsql.Table{Name: "order", Column: "user", Algorithm: "hash_mod", Shards: 3, Units: []string{"ds_z", "ds_absent"}}
 		refused(s, s.conn.CreateTableRule(ctx, table), "Storage units 'ds_absent' do not exist")
 		table.Units[1] = "rule"
-		refused(s, s.conn.AlterTableRule(ctx, table), "rules 'order' do not exist")
 		must(s, s.conn.CreateTableRule(ctx, table))
 		refused(s, s.conn.CreateTableRule(ctx, table), "Duplicate sharding rule names 'order'")
+		refused(s, s.conn.DropTableRule(ctx, "absent"), "rules 'absent' do not exist")
 		refused(s, s.conn.Unregister(ctx, "rule"), "still used by 'ShardingRule'")
 
 		split := distsql.Split{Name: "rw", Writer: "ds_reader", Reader: "ds_z"}

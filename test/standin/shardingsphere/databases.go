@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -34,6 +35,9 @@ func createDatabase(s *session, groups []string) ([]row, error) {
 }
 
 func dropDatabase(s *session, groups []string) ([]row, error) {
+	if s.frontend != "MySQL" && isOneOf(bare(groups[0]), s.database) {
+		return nil, errors.New("java.lang.UnsupportedOperationException: cannot drop the currently open database")
+	}
 	return nil, s.changeDatabases(func(all map[string]*database) error {
 		_, err := s.find(all, bare(groups[0]))
 		delete(all, strings.ToLower(bare(groups[0])))

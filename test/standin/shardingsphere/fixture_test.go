@@ -79,10 +79,14 @@ func openShop(t *testing.T, r release, proxy string, backends []string) *shop {
 	}
 	outside, err := s.connect()
 	must(t, err)
-	s.login.Database = "My-shop-" + rand.Text()[:6]
+	s.login.Database = "Shop_" + rand.Text()[:6]
 	must(t, outside.CreateDatabase(t.Context(), s.login.Database))
 	s.conn, err = s.connect()
 	must(t, err)
+	if s.login.Protocol == distsql.PostgreSQL { // Each database left over slows a real proxy down.
+		app, statement := s.connectSQL("postgres://"+at.User.String()+"@"+at.Host+"/postgres"), `DROP DATABASE "`+s.login.Database+`"`
+		t.Cleanup(func() { s.sql(app, statement) })
+	}
 	return s
 }
 

@@ -180,3 +180,24 @@ func TestRegistryOutranksTheFile(t *testing.T) {
 		expect(t, usersOf(second)+" "+second.variable("kernel-executor-size"), err, tc.want)
 	}
 }
+
+func TestOnlyAClusterSharesItsDatabases(t *testing.T) {
+	for want, shared := range map[string]*registry{"ds": {tree{}, v552}, "Unknown database": nil} {
+		start := func() *session {
+			p := &proxy{release: v552, registry: shared}
+			must(t, p.start(state{}))
+			return &session{proxy: p, database: "shop"}
+		}
+		first := start()
+		for _, sql := range []string{"CREATE DATABASE shop", `REGISTER STORAGE UNIT ds (URL="jdbc:postgresql://127.0.0.1:1/a", USER="a", PASSWORD="a")`} {
+			_, _, err := first.execute(sql)
+			must(t, err)
+		}
+		var name string
+		_, rows, err := start().execute("SHOW STORAGE UNITS")
+		if len(rows) > 0 {
+			name = string(rows[0][0])
+		}
+		expect(t, name, err, want)
+	}
+}
