@@ -3,7 +3,6 @@ package distsql
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -76,42 +75,4 @@ func (c *Conn) firstShardExists(ctx context.Context, table string) (bool, error)
 		return false, nil
 	}
 	return err == nil, err
-}
-
-// recallTables follows ALTER STORAGE UNIT, at which a Standalone 5.5.2 forgets the tables that it learned of
-// from their rules. One whose backend is down is left to a later EnsureTableKnown.
-func (c *Conn) recallTables(ctx context.Context) error {
-	tables, err := c.Tables(ctx)
-	if err != nil {
-		return err
-	}
-	for name := range tables {
-		if !tableName.pattern.MatchString(name) {
-			continue
-		}
-		err := c.EnsureTableKnown(ctx, name)
-		if _, refused := errors.AsType[*serverError](err); err != nil && !refused {
-			return err
-		}
-	}
-	return nil
-}
-
-// rebuild has the proxy make the database anew from its stored configuration: pools, rules and metadata.
-// A Standalone 5.5.2 still stores the units that were unregistered, so those are removed again.
-func (c *Conn) rebuild(ctx context.Context) error {
-	before, err := c.Units(ctx)
-	if err != nil {
-		return err
-	}
-	if err := c.exec(ctx, "REFRESH TABLE METADATA"); err != nil {
-		return err
-	}
-	after, err := c.Units(ctx)
-	for name := range after {
-		if _, wanted := before[name]; !wanted {
-			err = errors.Join(err, c.unregister(ctx, name))
-		}
-	}
-	return err
 }

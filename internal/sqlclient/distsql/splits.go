@@ -56,5 +56,8 @@ func (c *Conn) DropSplit(ctx context.Context, name string) error {
 	if err := c.exec(ctx, "DROP READWRITE_SPLITTING RULE "+identifiers(name)); err != nil {
 		return err
 	}
-	return c.rebuild(ctx) // as in DropTableRule
+	return c.finishDrop(ctx, name, func() (bool, error) {
+		splits, err := c.Splits(ctx)
+		return splits[name] == Split{}, err
+	})
 }

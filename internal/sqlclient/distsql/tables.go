@@ -108,6 +108,8 @@ func (c *Conn) DropTableRule(ctx context.Context, name string) error {
 	if err := c.exec(ctx, "DROP SHARDING TABLE RULE "+identifiers(name)); err != nil {
 		return err
 	}
-	// A Standalone 5.5.2 stops showing a dropped rule, but goes on applying it.
-	return c.rebuild(ctx)
+	return c.finishDrop(ctx, name, func() (bool, error) {
+		nodes, err := c.nodes(ctx)
+		return nodes[name] == nil, err
+	})
 }

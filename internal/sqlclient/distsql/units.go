@@ -128,8 +128,11 @@ func (c *Conn) Unregister(ctx context.Context, name string) error {
 	if said, ok := errors.AsType[*serverError](refusal); !ok || !strings.Contains(said.message, "still used") {
 		return refusal
 	}
-	// The user may be a rule that was dropped, and lingers: see DropTableRule.
+	// The user may be a rule that was dropped, and lingers: see finishDrop.
 	if rules, err := c.RulesUsing(ctx, name); err != nil || len(rules) > 0 {
+		return refusal
+	}
+	if clustered, err := c.clustered(ctx); err != nil || clustered {
 		return refusal
 	}
 	if err := c.rebuild(ctx); err != nil {

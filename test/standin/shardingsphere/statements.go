@@ -30,6 +30,7 @@ var globalStatements = []statement{
 	{form(``), nil, func(*session, []string) ([]row, error) { return nil, nil }},
 	{form(`SELECT 1`), []string{"1"}, selectOne},
 	{form(`SHOW AUTHORITY RULE`), []string{"users", "provider", "props"}, showAuthorityRule},
+	{form(`SHOW COMPUTE NODE MODE`), []string{"type", "repository", "props"}, showMode},
 	{form(`SHOW DIST VARIABLES`), []string{"variable_name", "variable_value"}, showVariables},
 	{form(`SET DIST VARIABLE (\w+)\s*=\s*(?:'([^']*)'|"([^"]*)"|(-?\d+|TRUE|FALSE))`), nil, setVariable},
 }
@@ -113,6 +114,8 @@ func showAuthorityRule(s *session, _ []string) ([]row, error) {
 	}
 	return []row{{strings.Join(users, "; "), privilege.Type, string(props)}}, nil
 }
+
+func showMode(s *session, _ []string) ([]row, error) { return []row{{s.mode, "", ""}}, nil }
 
 func showVariables(s *session, _ []string) ([]row, error) {
 	rows := []row{{"cached_connections", "0"}}
