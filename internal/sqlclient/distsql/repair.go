@@ -3,6 +3,7 @@ package distsql
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 )
 
@@ -21,6 +22,33 @@ func (c *Conn) finishDrop(ctx context.Context, name string, gone func() (bool, e
 		return await(ctx, "the end of the rule "+name, gone)
 	}
 	return c.rebuild(ctx)
+}
+
+var usedByRule = regexp.MustCompile(`still used by .*(Sharding|ReadwriteSplitting)Rule`)
+
+func heldByRule(err error) bool {
+	said, ok := errors.AsType[*serverError](err)
+	return ok && usedByRule.MatchString(said.message)
+}
+
+// unregisterAfterDrop is for a unit held by a rule that no longer shows.
+func (c *Conn) unregisterAfterDrop(ctx context.Context, name string) error {
+	attempt := func() (bool, error) {
+		if err := c.unregister(ctx, name); !heldByRule(err) {
+			return true, err
+		}
+		return false, nil
+	}
+	switch clustered, err := c.clustered(ctx); {
+	case err != nil:
+		return err
+	case clustered:
+		return await(ctx, "the end of the rules on "+name, attempt)
+	}
+	if err := c.rebuild(ctx); err != nil {
+		return err
+	}
+	return c.unregister(ctx, name)
 }
 
 // recallTables follows ALTER STORAGE UNIT, at which a Standalone 5.5.2 forgets the tables that it learned of

@@ -3,7 +3,6 @@ package distsql
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -125,20 +124,13 @@ func (c *Conn) Unregister(ctx context.Context, name string) error {
 		return err
 	}
 	refusal := c.unregister(ctx, name)
-	if said, ok := errors.AsType[*serverError](refusal); !ok || !strings.Contains(said.message, "still used") {
+	if !heldByRule(refusal) {
 		return refusal
 	}
-	// The user may be a rule that was dropped, and lingers: see finishDrop.
 	if rules, err := c.RulesUsing(ctx, name); err != nil || len(rules) > 0 {
 		return refusal
 	}
-	if clustered, err := c.clustered(ctx); err != nil || clustered {
-		return refusal
-	}
-	if err := c.rebuild(ctx); err != nil {
-		return err
-	}
-	return c.unregister(ctx, name)
+	return c.unregisterAfterDrop(ctx, name)
 }
 
 func (c *Conn) unregister(ctx context.Context, name string) error {
