@@ -367,9 +367,9 @@ spec:
                           a change of layout is refused, since no rows are moved.
                         properties:
                           algorithm:
-                            description: Algorithm is hash_mod (the default), for
-                              any type of column, or mod, for whole numbers that are
-                              not negative.
+                            description: |-
+                              Algorithm is mod (the default), for a column of whole numbers, or hash_mod, for one of text. Under hash_mod,
+                              a number's shard would depend on how each client sends it.
                             maxLength: 4096
                             pattern: ^(?i:hash_mod|mod)?$
                             type: string
@@ -3386,6 +3386,10 @@ spec:
                     name:
                       maxLength: 4096
                       type: string
+                    served:
+                      description: Served means that a pod has taken traffic with
+                        it. Until one has, pods wait for every table that is listed.
+                      type: boolean
                     storageUnits:
                       items:
                         description: StorageUnitStatus describes one StorageNode's
@@ -3395,6 +3399,11 @@ spec:
                             description: Connection is the version of the node's connection
                               Secret that the pods have. It is empty until they first
                               do.
+                            maxLength: 4096
+                            type: string
+                          identifier:
+                            description: Identifier is that of the node's database.
+                              It cannot change while a table has shards there.
                             maxLength: 4096
                             type: string
                           message:
@@ -3428,9 +3437,9 @@ spec:
                         description: TableStatus is a layout that has been accepted.
                         properties:
                           algorithm:
-                            description: Algorithm is hash_mod (the default), for
-                              any type of column, or mod, for whole numbers that are
-                              not negative.
+                            description: |-
+                              Algorithm is mod (the default), for a column of whole numbers, or hash_mod, for one of text. Under hash_mod,
+                              a number's shard would depend on how each client sends it.
                             maxLength: 4096
                             pattern: ^(?i:hash_mod|mod)?$
                             type: string
@@ -3440,6 +3449,11 @@ spec:
                             maxLength: 63
                             pattern: ^[A-Za-z_][A-Za-z0-9_]*$
                             type: string
+                          outdated:
+                            description: |-
+                              Outdated means that the rule is being dropped to make way for another layout, which is judged by what is
+                              then found on the nodes.
+                            type: boolean
                           retired:
                             description: |-
                               Retired means that the rule has been dropped. The layout is remembered for as long as one of its

@@ -15,8 +15,11 @@ type StorageNode struct{ Namespace, Name string }
 // Connection is the Secret that proxies and applications connect with.
 func (n StorageNode) Connection() string { return n.Name + "-connection" }
 
-// GeneratedPassword is the Secret of the password for a system that makes none.
-func (n StorageNode) GeneratedPassword() string { return n.Name + "-master-password" }
+// GeneratedPassword is the Secret of the password for a system that makes none. It is named after the database,
+// so that one which was retained never gives its password to another.
+func (StorageNode) GeneratedPassword(identifier string) string {
+	return identifier + "-master-password"
+}
 
 // GivenLogin is the Secret that hands a user's password to another operator.
 func (n StorageNode) GivenLogin() string { return n.Name + "-given-login" }

@@ -97,10 +97,7 @@ func Declared(spec v1alpha1.ComputeNodeSpec) (all Databases, _ error) {
 		d.Nodes = slices.Clone(d.Split)
 		for j, table := range listed.Tables {
 			table, err := resolve(table)
-			if err == nil && d.Table(table.Name) != nil {
-				err = fmt.Errorf("name repeats %s, since letter case does not matter", table.Name)
-			}
-			if err != nil {
+			if err = cmp.Or(err, all.clash(d, table)); err != nil {
 				errs = append(errs, fmt.Errorf("spec.databases[%d].tables[%d].%w", i, j, err))
 			}
 			d.Tables, d.Nodes = append(d.Tables, table), append(d.Nodes, table.StorageNodes...)
@@ -110,6 +107,19 @@ func Declared(spec v1alpha1.ComputeNodeSpec) (all Databases, _ error) {
 		all = append(all, d)
 	}
 	return all, errors.Join(errs...)
+}
+
+// clash says why a table cannot be listed in a database, after these others.
+func (all Databases) clash(d Database, table v1alpha1.ShardedTable) error {
+	if d.Table(table.Name) != nil {
+		return fmt.Errorf("name repeats %s, since letter case does not matter", table.Name)
+	}
+	for _, other := range all {
+		if twin := other.Table(table.Name); twin != nil && Overlap(*twin, table) {
+			return fmt.Errorf("storageNodes include one that holds %s.%s, whose shards have the same names", other.Name, table.Name)
+		}
+	}
+	return nil
 }
 
 // Recorded returns what would have to be asked for nothing in a record to change.
@@ -126,7 +136,7 @@ func Recorded(records []v1alpha1.DatabaseStatus) (all Databases) {
 				d.Tables = append(d.Tables, table.ShardedTable)
 			}
 		}
-		d.Declared = len(d.Tables)+len(d.Split) > 0
+		d.Declared = record.Served || len(d.Tables)+len(d.Split) > 0
 		all = append(all, d)
 	}
 	return all

@@ -43,6 +43,11 @@ func Difference(was, now v1alpha1.ShardedTable) string {
 	return ""
 }
 
+// Overlap reports whether two layouts could name one physical table.
+func Overlap(a, b v1alpha1.ShardedTable) bool {
+	return a.Name == b.Name && slices.ContainsFunc(a.StorageNodes, func(node string) bool { return slices.Contains(b.StorageNodes, node) })
+}
+
 // Survey is what a proxy that has all of a table's storage nodes has found of it.
 type Survey struct {
 	// Rule is the one in force, if any. One that a spec could not describe has only a name.
@@ -67,7 +72,7 @@ func Admit(want v1alpha1.ShardedTable, before *v1alpha1.TableStatus, found Surve
 		}
 	}
 	switch pieces := piecesOf(string(want.Name), found.Loose); {
-	case found.Loose == nil && found.Rule == nil: // Shards may be left, for all that is known.
+	case found.Loose == nil: // Shards may be left, for all that is known.
 	case len(pieces) == 0:
 		return nil
 	case !slices.Equal(pieces, placesOf(want)):
@@ -75,7 +80,7 @@ func Admit(want v1alpha1.ShardedTable, before *v1alpha1.TableStatus, found Surve
 	}
 	if before != nil {
 		if change := Difference(before.ShardedTable, want); change != "" {
-			return fmt.Errorf("its shards are left from an earlier layout, and %s; list that layout, or drop them", change)
+			return fmt.Errorf("its shards may be left from an earlier layout, and %s; list that layout, or drop them", change)
 		}
 	}
 	return nil

@@ -81,7 +81,8 @@ func TestDeclared(t *testing.T) {
 	for databases, want := range map[string]string{
 		"[{name: Shop, tables: [{name: T, shardingColumn: ID, algorithm: '', storageNodes: [b, a]}], readWriteSplitting: {storageNodes: [c, a]}}]": "[{shop true [a b c] [c a] [{t id mod 2 [b a]}]}] <nil>",
 		"[{name: a}, {name: A}]": "spec.databases[1].name repeats a",
-		"[{name: Postgres}]":     "spec.databases[0].name names one of the proxy's own",
+		"[{name: a, tables: [{name: t, storageNodes: [a, b]}]}, {name: b, tables: [{name: t, storageNodes: [b]}]}]": "include one that holds a.t",
+		"[{name: Postgres}]": "spec.databases[0].name names one of the proxy's own",
 		"[{name: a, tables: [{name: t, storageNodes: [a]}, {name: T, storageNodes: [a]}]}]": "spec.databases[0].tables[1].name repeats t",
 		"[{name: a, tables: [{name: t, shardCount: '1', storageNodes: [a, b]}]}]":           "spec.databases[0].tables[0].shardCount must be from 2",
 		"[{name: a, tables: [{name: " + strings.Repeat("t", 59) + ", storageNodes: [a]}]}]": "at most 58 characters",

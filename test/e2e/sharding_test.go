@@ -99,6 +99,9 @@ func TestShardedDatabaseBehindAProxy(t *testing.T) {
 	ns := parallelProxies(t)
 	t.Cleanup(func() { _, _ = ns.Try("", "delete", "--ignore-not-found", "storageprovider/postgresql") })
 	ns.Apply(ns.Example("sharded.yaml"))
+	for _, node := range []string{"storagenode/shard-0", "storagenode/shard-1"} {
+		ns.AwaitConditionOf(node, v1alpha1.ConditionReady, "True")
+	}
 	ns.AwaitConditionOf(shopNode, v1alpha1.ConditionShardingReady, "True")
 	ns.AwaitField("storagenodes", "{.items[*].status.phase} {.items[*].status.registered}", "Ready Ready true true")
 	ns.AwaitEvent("LogicDatabaseCreated", "shop")

@@ -16,6 +16,8 @@ import (
 	"github.com/dbwright/dbwright/internal/provisioner/custom"
 	"github.com/dbwright/dbwright/pkg/apis/common"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
 
 const defaultStandbys = 2
@@ -29,6 +31,12 @@ func plan(node provisioner.Node, s provisioner.Settings) (provisioner.Plan, erro
 	}
 	r := s.Parameters.Read()
 	readSpec(r)
+	if resources.ReservedOwner.MatchString(s.Login.Username) {
+		r.Refuse(v1alpha1.UsernameParameter, "%q is the server's own", s.Login.Username)
+	}
+	if resources.ReservedDatabase.MatchString(s.Database) {
+		r.Refuse("schema", "%q is the server's own", s.Database)
+	}
 	return custom.Plan(node, s, r, v1.MaxNameLength)
 }
 

@@ -56,6 +56,18 @@ func (c *Conn) EnsureTableKnown(ctx context.Context, table string) error {
 	return c.rebuild(ctx)
 }
 
+// HasTable reports whether a sharded table has been created, through whichever proxy.
+func (c *Conn) HasTable(ctx context.Context, table string) (bool, error) {
+	if !c.login.Version.before(5, 2) {
+		return c.firstShardExists(ctx, table)
+	}
+	if err := c.EnsureTableKnown(ctx, table); err != nil {
+		return false, err
+	}
+	known, err := c.query(ctx, "SHOW TABLE METADATA "+identifiers(table))
+	return len(known) > 0, err
+}
+
 func (c *Conn) firstShardExists(ctx context.Context, table string) (bool, error) {
 	nodes, err := c.nodes(ctx)
 	if err != nil || len(nodes[table]) == 0 {

@@ -27,11 +27,6 @@ const (
 	maxPasswordBytes = 1024
 )
 
-var (
-	reservedOwner    = regexp.MustCompile(`^(postgres|omm|public|none|pg_.*|dbwright_.*)$`)
-	reservedDatabase = regexp.MustCompile(`^(postgres|template0|template1)$`)
-)
-
 // syncCredentials settles the owner's account and publishes it. The password comes from the Secret
 // that the spec names, else from NAME-credentials whoever wrote it, and only else is it generated.
 func (p *pass) syncCredentials(ctx context.Context) error {
@@ -111,8 +106,8 @@ func (p *pass) accountFrom(secret *corev1.Secret, binding bool) (api.Account, er
 	}
 	bootstrap := p.og.Spec.Bootstrap
 	account := api.Account{
-		Owner:    name(resources.UsernameKey, cmp.Or(bootstrap.Owner, p.og.Status.Owner), reservedOwner),
-		Database: name(resources.DatabaseKey, cmp.Or(bootstrap.Database, p.og.Status.Database), reservedDatabase),
+		Owner:    name(resources.UsernameKey, cmp.Or(bootstrap.Owner, p.og.Status.Owner), resources.ReservedOwner),
+		Database: name(resources.DatabaseKey, cmp.Or(bootstrap.Database, p.og.Status.Database), resources.ReservedDatabase),
 		Password: string(secret.Data[resources.PasswordKey]),
 	}
 	switch password := account.Password; {

@@ -26,6 +26,8 @@ type fixture struct {
 	*kubetest.Scenario
 	api   ssclient.ShardingSphereV1alpha1Interface
 	world *fakeWorld
+	// suffix ends the identifiers of the nodes' databases.
+	suffix string
 }
 
 func scenario(t *testing.T, test func(*fixture)) {
@@ -135,7 +137,7 @@ func (f *fixture) setPassword(password string, dialect provisioner.Dialect, node
 		for _, node := range nodes {
 			w.passwords[node], w.passwords[node+"-ro"] = password, password
 			f.putSecret(storagenode.ConnectionSecret(naming.StorageNode{Namespace: namespace, Name: node}, storagenode.Connection{
-				Dialect: dialect, Endpoint: provisioner.Endpoint{Host: node, Port: 1}, Database: "app", Login: provisioner.Login{Username: "app", Password: password},
+				Identifier: node + f.suffix, Dialect: dialect, Endpoint: provisioner.Endpoint{Host: node, Port: 1}, Database: "app", Login: provisioner.Login{Username: "app", Password: password},
 			}))
 		}
 	})

@@ -114,12 +114,7 @@ func (p *pass) rid(database string, gone func(finding) bool) bool {
 // syncGates lets a pod take traffic once it has its units and rules, for as long as that run of its proxy lasts.
 // What is declared later does not take it out of service.
 func (p *pass) syncGates(ctx context.Context) (err error) {
-	accepted := slices.ContainsFunc(p.proxy.Status.Databases, func(d v1alpha1.DatabaseStatus) bool { return len(d.Tables) > 0 })
-	// Before the first layout is in force, clients would create their tables unsharded.
-	premature := slices.ContainsFunc(p.asked, func(d sharding.Database) bool {
-		recorded := slices.ContainsFunc(p.proxy.Status.Databases, func(r v1alpha1.DatabaseStatus) bool { return r.Name == d.Name })
-		return d.Declared && !recorded || len(d.Tables) > 0 && !accepted
-	})
+	premature := p.premature()
 	for _, m := range p.members {
 		if !slices.Contains(m.pod.Spec.ReadinessGates, corev1.PodReadinessGate{ConditionType: v1alpha1.ShardingGate}) {
 			continue
@@ -128,6 +123,10 @@ func (p *pass) syncGates(ctx context.Context) (err error) {
 		i := slices.IndexFunc(m.pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == gate.Type && c.Status == gate.Status })
 		switch {
 		case i >= 0 && m.pod.Status.Conditions[i].Message == gate.Message:
+			for i := range p.next.Status.Databases {
+				d := &p.next.Status.Databases[i]
+				d.Served = d.Served || p.asked.Named(d.Name).Declared
+			}
 		case m.found != nil && m.found.complete() && !premature:
 			err = errors.Join(err, p.setGate(ctx, m.pod, gate))
 		case i >= 0:
@@ -136,6 +135,18 @@ func (p *pass) syncGates(ctx context.Context) (err error) {
 		}
 	}
 	return err
+}
+
+// premature reports whether the first clients would find a listed table without its rule, and create it unsharded.
+func (p *pass) premature() bool {
+	records := p.proxy.Status.Databases
+	if slices.ContainsFunc(records, func(d v1alpha1.DatabaseStatus) bool { return d.Served }) {
+		return false
+	}
+	return p.invalid || slices.ContainsFunc(p.asked, func(asked sharding.Database) bool {
+		i := slices.IndexFunc(records, func(d v1alpha1.DatabaseStatus) bool { return d.Name == asked.Name })
+		return asked.Declared && (i < 0 || slices.ContainsFunc(asked.Tables, func(t v1alpha1.ShardedTable) bool { return !inForce(tableOf(&records[i], t.Name)) }))
+	})
 }
 
 // setGate conflicts if the pod has changed, since its proxy may have restarted.

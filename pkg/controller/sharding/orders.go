@@ -1,6 +1,7 @@
 package sharding
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dbwright/dbwright/internal/naming"
@@ -25,8 +26,9 @@ type unitOrder struct {
 	names naming.StorageNode
 	// leaving means that it is to be unregistered.
 	leaving bool
-	// writer has no host while the node has no connection Secret, nor has reader while it has no standby.
+	// writer has no host while the node has no connection to the database that was recorded, nor has reader while it has no standby.
 	writer, reader distsql.Unit
+	identifier     string
 	split          bool
 	// version is that of the connection Secret, and recorded the last that all ready pods have had.
 	version, recorded string
@@ -48,14 +50,14 @@ func (p *pass) orders() (orders []order) {
 		for _, table := range record.Tables {
 			switch {
 			case table.Retired:
-			case asked.Table(table.Name) != nil:
+			case asked.Table(table.Name) != nil && !table.Outdated:
 				o.tables = append(o.tables, table.ShardedTable)
 			default:
 				o.dropping = append(o.dropping, table.ShardedTable)
 			}
 		}
 		for _, table := range asked.Tables {
-			if kept := tableOf(&record, table.Name); kept == nil || kept.Retired || sharding.Difference(kept.ShardedTable, table) != "" {
+			if kept := tableOf(&record, table.Name); kept == nil || kept.Retired || !kept.Outdated && sharding.Difference(kept.ShardedTable, table) != "" {
 				o.proposed = append(o.proposed, table)
 			}
 		}
@@ -77,10 +79,10 @@ func (p *pass) unitOrder(record v1alpha1.StorageUnitStatus, asked sharding.Datab
 	u.split = slices.Contains(asked.Split, record.StorageNode)
 	secret := p.secrets.Cached(p.key.Namespace, u.names.Connection())
 	c := resources.ReadConnection(secret)
-	if !c.Complete() || secret.Labels[naming.StorageNodeLabel] != record.StorageNode {
+	if !c.Complete() || secret.Labels[naming.StorageNodeLabel] != record.StorageNode || used && cmp.Or(record.Identifier, c.Identifier) != c.Identifier {
 		return u
 	}
-	u.version = secret.ResourceVersion
+	u.identifier, u.version = c.Identifier, secret.ResourceVersion
 	u.writer = distsql.Unit{
 		Name: u.names.Unit(), Dialect: string(c.Dialect), User: c.Username, Password: c.Password,
 		Address: distsql.Address{Host: c.Host, Port: c.Port, Database: c.Database},
@@ -104,6 +106,8 @@ func usersOf(node string, tables []v1alpha1.ShardedTable) (names []string) {
 	}
 	return names
 }
+
+func inForce(t *v1alpha1.TableStatus) bool { return t != nil && !t.Retired && !t.Outdated }
 
 func tableOf(d *v1alpha1.DatabaseStatus, name v1alpha1.Identifier) *v1alpha1.TableStatus {
 	if i := slices.IndexFunc(d.Tables, func(t v1alpha1.TableStatus) bool { return t.Name == name }); i >= 0 {

@@ -23,7 +23,7 @@ func (p *pass) reviewUnits(record *v1alpha1.DatabaseStatus, o order) {
 		if u.leaving && p.rid(o.database, func(f finding) bool { return f.failure == nil && f.units[node] == nil }) {
 			continue
 		}
-		unit.Split = u.split
+		unit.Split, unit.Identifier = u.split, cmp.Or(u.identifier, unit.Identifier)
 		if problem, decided := p.verdict(o, u); decided && problem == nil {
 			unit.Reason, unit.Message, unit.Connection = "", "", cmp.Or(u.version, unit.Connection)
 		} else if decided {
@@ -100,9 +100,10 @@ func (p *pass) reviewTables(record *v1alpha1.DatabaseStatus, o order) {
 	})
 }
 
-// admit records a layout once every pod that serves has surveyed it and found it safe.
+// admit records a layout once every pod that serves has surveyed it and found it safe, and no other is in force.
 func (p *pass) admit(record *v1alpha1.DatabaseStatus, want v1alpha1.ShardedTable) error {
-	before, surveys := tableOf(record, want.Name), 0
+	kept, surveys := tableOf(record, want.Name), 0
+	before := cmp.Or(kept, p.namesake(want))
 	for _, m := range p.serving() {
 		if m.found == nil {
 			return nil
@@ -117,10 +118,22 @@ func (p *pass) admit(record *v1alpha1.DatabaseStatus, want v1alpha1.ShardedTable
 	switch {
 	case surveys == 0 || surveys < len(p.serving()):
 		return status.Problemf(status.ReasonWaiting, "%s.%s: it waits for its storage nodes", record.Name, want.Name)
-	case before == nil:
+	case kept == nil:
 		record.Tables = append(record.Tables, v1alpha1.TableStatus{ShardedTable: want})
+	case inForce(kept): // A client may still create it under the old rule.
+		kept.Outdated = true
 	default:
-		*before = v1alpha1.TableStatus{ShardedTable: want}
+		*kept = v1alpha1.TableStatus{ShardedTable: want}
+	}
+	return nil
+}
+
+// namesake returns the layout of a table that another logical database has had on the same nodes, if any.
+func (p *pass) namesake(want v1alpha1.ShardedTable) *v1alpha1.TableStatus {
+	for _, other := range p.proxy.Status.Databases {
+		if t := tableOf(&other, want.Name); t != nil && sharding.Overlap(t.ShardedTable, want) {
+			return &v1alpha1.TableStatus{ShardedTable: t.ShardedTable, Retired: true}
+		}
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 	}
 	p := &pass{Controller: c, key: key, proxy: proxy, next: proxy.DeepCopy()}
 	declared, err := sharding.Declared(proxy.Spec)
-	if err != nil { // What is in force stays so, also on pods that restart.
+	if p.invalid = err != nil; p.invalid { // What is in force stays so, also on pods that restart.
 		p.note(status.Problemf(status.ReasonInvalidSpec, "%v", err))
 		declared = sharding.Recorded(proxy.Status.Databases)
 	}
@@ -56,7 +56,9 @@ type pass struct {
 	// proxy is as it is stored, and next gathers its new record.
 	proxy, next computeNode
 	asked       sharding.Databases
-	members     []member
+	// invalid means that the record stands in for the spec.
+	invalid bool
+	members []member
 
 	faults, waits []error
 	// undecided means that some pod has yet to answer.

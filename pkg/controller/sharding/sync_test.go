@@ -91,6 +91,47 @@ func TestAPodServesOnlyWithItsRules(t *testing.T) {
 	})
 }
 
+func TestOnlyTheFirstClientsWaitForEveryTable(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		waiting := orders[:len(orders)-1] + ", {name: items, shardingColumn: id, storageNodes: [typo]}]"
+		f.addNodes("a", "b")
+		f.edit("{databases: [{name: shop}, {name: Shop}]}")
+		f.addPod("one", fakeProxy{})
+		f.Equal("the gate under an invalid spec", f.open("one"), false)
+		f.declare(waiting)
+		f.Equal("the gate while a table waits", f.open("one"), false)
+		f.declare("")
+		f.declare(waiting)
+		f.crash("one")
+		f.Equal("the gate once clients have been served", f.open("one"), true)
+	})
+}
+
+func TestRowsAreFoundWhateverIsRenamedOrReplaced(t *testing.T) {
+	shards := map[string][]string{"ds_b": {"orders_0", "orders_2"}, "ds_a": {"orders_1", "orders_3"}}
+	const byOwner = "tables: [{name: orders, shardingColumn: owner, shardCount: 4, storageNodes: [b, a]}]"
+	scenario(t, func(f *fixture) {
+		f.start()
+		f.change(func(w *fakeWorld) { w.created = shards })
+		f.edit("{databases: [{name: store, " + byOwner + "}]}")
+		f.expect("False LayoutRefused: store.orders")
+	})
+	scenario(t, func(f *fixture) { // A client creates the table just after the survey has found none.
+		f.start()
+		f.BeforeWrite("update computenodes/demo/status", func() { f.world.created = shards })
+		f.declare(byOwner)
+		f.expect("False LayoutRefused: shop.orders")
+	})
+	scenario(t, func(f *fixture) {
+		f.start()
+		f.suffix = "-new"
+		f.setPassword("first", provisioner.PostgreSQL, "a")
+		f.crash("one")
+		f.expect("leads to another database than the tables are in")
+		f.Equal("the gate", f.open("one"), false)
+	})
+}
+
 func TestPasswordsReachEveryUnit(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.start()
@@ -147,7 +188,7 @@ func TestEditsThatWouldMisrouteAreRefused(t *testing.T) {
 		f.declare("")
 		f.expectHeld("one", "")
 		f.declare(table("shardingColumn: owner, shardCount: 4, storageNodes: [b, a]"))
-		f.expect("False LayoutRefused: shop.orders: its shards are left from an earlier layout, and shardingColumn would go from id to owner")
+		f.expect("False LayoutRefused: shop.orders: its shards may be left from an earlier layout, and shardingColumn would go from id to owner")
 		f.declare(orders)
 		f.expect("True")
 

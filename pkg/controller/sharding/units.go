@@ -123,7 +123,7 @@ func sameAddress(a, b distsql.Address) bool {
 
 // keepNode gives the pod a node's units, and its split. While the standbys cannot be had, the primary is read.
 func (r *repair) keepNode(ctx context.Context, u unitOrder) error {
-	err := fmt.Errorf("the Secret %s is missing or incomplete", u.names.Connection())
+	err := fmt.Errorf("the Secret %s is missing, or leads to another database than the tables are in", u.names.Connection())
 	if u.writer.Host != "" {
 		err = r.keepUnit(ctx, u, u.writer)
 	}

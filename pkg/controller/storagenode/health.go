@@ -75,11 +75,8 @@ func (p *pass) forgetObservation(why error) {
 func (p *pass) keepObservation() { p.keep(v1alpha1.ConditionAvailable, v1alpha1.ConditionClusterReady) }
 
 // doubtObservation outlasts a passing failure, such as throttling, which says nothing of the database.
-func (p *pass) doubtObservation(failure error) {
-	left := trustPeriod
-	if last := p.last(v1alpha1.ConditionProvisioned); last != nil && last.Status != metav1.ConditionTrue {
-		left -= time.Since(last.LastTransitionTime.Time)
-	}
+func (p *pass) doubtObservation(failure error, since time.Time) {
+	left := trustPeriod - time.Since(since)
 	told := errors.Is(failure, provisioner.ErrNotOurs) || errors.Is(failure, provisioner.ErrPredecessor) || errors.Is(failure, provisioner.ErrNotInstalled)
 	if told || left <= 0 || p.node.Status.Database.Stage != v1alpha1.StageCreated {
 		p.forgetObservation(status.Problemf(reasonUnavailable, "%v", failure))

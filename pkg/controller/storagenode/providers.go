@@ -47,7 +47,7 @@ func (c *Controller) reviewProvider(ctx context.Context, provider storageProvide
 	ref := provider.Spec.MasterUserPasswordSecretRef
 	var shared error
 	if (ref != nil || settings.Login.Password != "") && len(provider.Spec.AllowedNamespaces) != 1 {
-		shared = status.Problemf(reasonSharedPassword, "each namespace that uses this provider gets the password of the others' databases; remove it to have passwords generated, or allow one namespace")
+		shared = status.Problemf(reasonSharedPassword, "each namespace that uses this provider gets the password of the others' databases; allow one namespace, or give each node that exists its own password and remove this one")
 	}
 	report.Advise(v1alpha1.ConditionPasswordPrivate, shared)
 	if ref != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -33,6 +34,8 @@ type call struct {
 type outcome struct {
 	state provisioner.State
 	err   error
+	// blindSince is when the calls began to fail without a state.
+	blindSince time.Time
 }
 
 func (c *Controller) call(ctx context.Context, q call, last outcome) (o outcome, settled bool) {
@@ -45,6 +48,9 @@ func (c *Controller) call(ctx context.Context, q call, last outcome) (o outcome,
 		o.state, o.err = system.Delete(ctx, q.request)
 	default:
 		o.state, o.err = system.Sync(ctx, q.request)
+	}
+	if o.err != nil && !o.state.Exists {
+		o.blindSince = cmp.Or(last.blindSince, time.Now())
 	}
 	changing := len(o.state.Pending) > 0 && q.request.Settings != nil && q.request.Settings.ApplyImmediately
 	return o, !q.delete && !changing && o.err == nil && availability(o.state) == nil
@@ -92,7 +98,7 @@ func (p *pass) provision(ctx context.Context) {
 	case o.err != nil:
 		p.report.Advise(v1alpha1.ConditionProvisioned, problemOf(o.err))
 		p.keep(v1alpha1.ConditionCredentialsReady)
-		p.doubtObservation(o.err)
+		p.doubtObservation(o.err, o.blindSince)
 	case record.Stage == v1alpha1.StageCreated:
 		p.lose(status.Problemf(reasonGone, "database %s is gone, and is not made again empty; restore it under that identifier, or delete this node", record.Identifier))
 	case record.Borrowed:
@@ -116,7 +122,7 @@ func (p *pass) prepare(ctx context.Context, stored *corev1.Secret) error {
 	record, password := &p.next.Status.Database, p.settings.Login.Password
 	if p.needsPassword && password == "" {
 		var err error
-		if password, err = p.generatePassword(ctx); err != nil {
+		if password, err = p.generatePassword(ctx, record.Identifier); err != nil {
 			return err
 		}
 	}
@@ -128,8 +134,8 @@ func (p *pass) prepare(ctx context.Context, stored *corev1.Secret) error {
 	return nil
 }
 
-func (p *pass) generatePassword(ctx context.Context) (string, error) {
-	live, err := p.secrets.Owned(ctx, p.keeper, p.names.GeneratedPassword())
+func (p *pass) generatePassword(ctx context.Context, identifier string) (string, error) {
+	live, err := p.secrets.Owned(ctx, p.keeper, p.names.GeneratedPassword(identifier))
 	if err != nil {
 		return "", err
 	}
@@ -137,7 +143,7 @@ func (p *pass) generatePassword(ctx context.Context) (string, error) {
 	if live != nil { // The cache has missed it.
 		password = cmp.Or(string(live.Data[corev1.BasicAuthPasswordKey]), password)
 	}
-	_, err = p.secrets.ApplyOver(ctx, p.keeper, live, resources.PasswordSecret(p.names, password))
+	_, err = p.secrets.ApplyOver(ctx, p.keeper, live, resources.PasswordSecret(p.names, identifier, password))
 	return password, err
 }
 

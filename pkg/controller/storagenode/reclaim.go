@@ -55,7 +55,7 @@ func (p *pass) reclaim(ctx context.Context, held error) error {
 	case snapshot:
 		return p.complete(ctx, "database "+record.Identifier+" is gone, and the Secrets that open its snapshot are kept")
 	}
-	return p.complete(ctx, "database "+record.Identifier+" is gone", p.names.Connection(), p.names.GeneratedPassword())
+	return p.complete(ctx, "database "+record.Identifier+" is gone", p.names.Connection(), p.names.GeneratedPassword(record.Identifier))
 }
 
 // complete deletes those Secrets, and lets the next pass release the node.

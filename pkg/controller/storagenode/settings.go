@@ -120,7 +120,7 @@ func (p *pass) gather(ctx context.Context, provider storageProvider, system Syst
 	} else if shared != nil && !resources.HasPassword(p.node) {
 		settings.Login.Password, err = p.password(ctx, shared.Namespace, shared.SecretKeyReference)
 	}
-	if generated := p.secrets.Cached(p.key.Namespace, p.names.GeneratedPassword()); settings.Login.Password == "" && generated != nil && p.keeper.Owns(generated) {
+	if generated := p.secrets.Cached(p.key.Namespace, p.names.GeneratedPassword(p.node.Status.Database.Identifier)); settings.Login.Password == "" && generated != nil && p.keeper.Owns(generated) {
 		settings.Login.Password = string(generated.Data[corev1.BasicAuthPasswordKey])
 	}
 	return settings, err

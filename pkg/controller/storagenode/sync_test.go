@@ -129,6 +129,18 @@ func TestHandOver(t *testing.T) {
 	})
 }
 
+func TestARetainedPasswordReachesNoOtherDatabase(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.start("{}", "")
+		f.deleteNode()
+		f.cloud.set(func() { f.cloud.db = &fakeDatabase{password: "theirs"} })
+		f.createNode(annotated("instance-identifier: production"))
+		f.settle()
+		f.expect("Ready", "False PasswordUnknown")
+		f.Equal("the changes", f.cloud.history(), "[create demo]")
+	})
+}
+
 func TestWhatIsRecordedStays(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.cloud.set(func() { f.cloud.failure = provisioner.ErrNoCredentials })

@@ -3,6 +3,7 @@ package opengauss
 import (
 	"net"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,12 @@ const (
 	UsernameKey = "username"
 	PasswordKey = "password"
 	DatabaseKey = "dbname"
+)
+
+// These match the names that are the server's own.
+var (
+	ReservedOwner    = regexp.MustCompile(`^(postgres|omm|public|none|pg_.*|dbwright_.*)$`)
+	ReservedDatabase = regexp.MustCompile(`^(postgres|template0|template1)$`)
 )
 
 // Credentials returns the Secret that applications connect with.

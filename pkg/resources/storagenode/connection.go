@@ -78,6 +78,6 @@ func (c Connection) uri() string {
 }
 
 // PasswordSecret returns the Secret of a generated password.
-func PasswordSecret(names naming.StorageNode, password string) *corev1.Secret {
-	return &corev1.Secret{ObjectMeta: names.Meta(names.GeneratedPassword()), Data: map[string][]byte{corev1.BasicAuthPasswordKey: []byte(password)}}
+func PasswordSecret(names naming.StorageNode, identifier, password string) *corev1.Secret {
+	return &corev1.Secret{ObjectMeta: names.Meta(names.GeneratedPassword(identifier)), Data: map[string][]byte{corev1.BasicAuthPasswordKey: []byte(password)}}
 }

@@ -125,6 +125,8 @@ func TestClientSeesTablesMadeElsewhere(t *testing.T) {
 		must(s, s.conn.CreateSplit(ctx, distsql.Split{Name: "rw", Writer: "ds_z", Reader: "ds_reader"}))
 		must(s, s.conn.CreateTableRule(ctx, distsql.Table{Name: "late", Column: "id", Algorithm: "mod", Shards: 1, Units: []string{"rule"}}))
 		must(s, s.conn.EnsureTableKnown(ctx, "late"))
+		created, err := s.conn.HasTable(ctx, "late")
+		same(s, created, err, false)
 		s.createShard(0, "old_0")
 		s.createShard(1, "old_1")
 		s.createShard(1, "late_0")
@@ -142,6 +144,8 @@ func TestClientSeesTablesMadeElsewhere(t *testing.T) {
 		refused(s, app.Exec(ctx, "SELECT id FROM late").Close(), "Table or view 'late' does not exist")
 		must(s, s.conn.EnsureTableKnown(ctx, "late"))
 		same(s, s.sql(app, "SELECT id FROM late"), nil, nil)
+		created, err = s.conn.HasTable(ctx, "late")
+		same(s, created, err, true)
 
 		must(s, s.conn.CreateTableRule(ctx, distsql.Table{Name: "old", Column: "id", Algorithm: "mod", Shards: 2, Units: []string{"ds_z", "rule"}}))
 		same(s, s.sql(app, "SELECT id FROM old"), nil, nil)

@@ -76,6 +76,9 @@ const (
 // before any pod gets it, and stays until no pod has it.
 type DatabaseStatus struct {
 	Name string `json:"name"`
+	// Served means that a pod has taken traffic with it. Until one has, pods wait for every table that is listed.
+	// +optional
+	Served bool `json:"served,omitempty"`
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=4096
@@ -102,6 +105,9 @@ type StorageUnitStatus struct {
 	// Name is the unit's in DistSQL.
 	Name        string `json:"name"`
 	StorageNode string `json:"storageNode"`
+	// Identifier is that of the node's database. It cannot change while a table has shards there.
+	// +optional
+	Identifier string `json:"identifier,omitempty"`
 	// Split means that the node's standbys are read.
 	// +optional
 	Split bool `json:"split,omitempty"`
@@ -119,6 +125,10 @@ type StorageUnitStatus struct {
 type TableStatus struct {
 	ShardedTable `json:",inline"`
 
+	// Outdated means that the rule is being dropped to make way for another layout, which is judged by what is
+	// then found on the nodes.
+	// +optional
+	Outdated bool `json:"outdated,omitempty"`
 	// Retired means that the rule has been dropped. The layout is remembered for as long as one of its
 	// StorageNodes exists, in case the table is listed again.
 	// +optional
