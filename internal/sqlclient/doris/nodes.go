@@ -1,0 +1,75 @@
+package doris
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+)
+
+// Node is a member of the cluster, known by its host and port.
+type Node struct {
+	Host string
+	// Port is a frontend's edit log port, or a backend's heartbeat port.
+	Port  int32
+	Alive bool
+}
+
+// Frontend is a row of SHOW FRONTENDS. The master is a follower too.
+type Frontend struct {
+	Node
+	Follower, Master bool
+}
+
+// Backend is a row of SHOW BACKENDS.
+type Backend struct {
+	Node
+	// ID may change during a decommission. GroupID is empty if the backend's tag has none.
+	ID, GroupID string
+	// Decommissioned is set before the tablets have left in some versions, and after in others.
+	Decommissioned bool
+	Tablets        int64
+}
+
+// Frontends lists the frontends. The list lags a change by some seconds.
+func (c *Conn) Frontends(ctx context.Context) ([]Frontend, error) {
+	return list(ctx, c, "SHOW FRONTENDS", func(r *row) Frontend {
+		role := r.values["Role"]
+		r.require(role == "FOLLOWER" || role == "OBSERVER", "Role")
+		return Frontend{Node: r.node("EditLogPort"), Follower: role == "FOLLOWER", Master: r.flag("IsMaster")}
+	})
+}
+
+// Backends lists the backends. The list lags a change by some seconds.
+func (c *Conn) Backends(ctx context.Context) ([]Backend, error) {
+	return list(ctx, c, "SHOW BACKENDS", func(r *row) Backend {
+		var tag struct {
+			Group   string `json:"compute_group_id"`
+			Cluster string `json:"cloud_cluster_id"` // the older name
+		}
+		_ = json.Unmarshal([]byte(r.values["Tag"]), &tag) // No decision rests on the group.
+		return Backend{
+			Node: r.node("HeartbeatPort"), ID: r.values["BackendId"], GroupID: cmp.Or(tag.Group, tag.Cluster),
+			Decommissioned: r.flag("SystemDecommissioned"), Tablets: int64(r.unsigned("TabletNum", 63)),
+		}
+	})
+}
+
+func (r *row) node(port string) Node {
+	return Node{Host: r.text("Host"), Port: int32(r.unsigned(port, 16)), Alive: r.flag("Alive")}
+}
+
+func list[T any](ctx context.Context, c *Conn, statement string, read func(*row) T) ([]T, error) {
+	rows, err := c.query(ctx, statement)
+	if err != nil {
+		return nil, err
+	}
+	var all []T
+	for _, r := range rows {
+		all = append(all, read(&r))
+		if r.err != nil {
+			return nil, fmt.Errorf("%s: %w", statement, r.err)
+		}
+	}
+	return all, nil
+}
