@@ -1,6 +1,7 @@
 package node
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -202,21 +203,34 @@ func (c *container) supervise(ctx context.Context, process *sandbox.Container, p
 
 // stop runs the preStop hook, whose time comes out of the grace period, and then ends the process.
 func (c *container) stop(grace context.Context, process *sandbox.Container) {
-	grace, cancel := preStop(grace, c.spec().Lifecycle, process.Done())
+	left, cancel := preStop(grace, c.spec().Lifecycle, process.Done(), func(argv []string) {
+		var output bytes.Buffer
+		if code, err := process.Exec(grace, argv, nil, &output, &output); err != nil {
+			c.pod.warn("FailedPreStopHook", "PreStopHook failed: "+err.Error())
+		} else if code != 0 {
+			c.pod.warn("FailedPreStopHook", fmt.Sprintf("PreStopHook failed: exit code %d: %s", code, &output))
+		}
+	})
 	defer cancel()
-	process.Stop(grace)
+	process.Stop(left)
 }
 
-// preStop sleeps as the hook says, unless grace or the process ends first. It gives the grace that is left,
+// preStop sleeps or runs a command as the hook says, until grace or the process ends. It gives the grace that is left,
 // which after a hook is never less than the minimum.
-func preStop(grace context.Context, hooks *corev1.Lifecycle, ended <-chan struct{}) (context.Context, context.CancelFunc) {
+func preStop(
+	grace context.Context, hooks *corev1.Lifecycle, ended <-chan struct{}, exec func(argv []string),
+) (context.Context, context.CancelFunc) {
 	if hooks == nil || hooks.PreStop == nil {
 		return context.WithCancel(grace)
 	}
-	select {
-	case <-time.After(seconds(hooks.PreStop.Sleep.Seconds)):
-	case <-grace.Done():
-	case <-ended:
+	if command := hooks.PreStop.Exec; command != nil {
+		exec(command.Command)
+	} else {
+		select {
+		case <-time.After(seconds(hooks.PreStop.Sleep.Seconds)):
+		case <-grace.Done():
+		case <-ended:
+		}
 	}
 	left, cancel := context.WithCancel(context.WithoutCancel(grace))
 	time.AfterFunc(minimumGrace, func() { context.AfterFunc(grace, cancel) })

@@ -96,6 +96,7 @@ func TestPreStop(t *testing.T) {
 		{"the sleep comes out of the grace period", sleep(5), 99, 5, 30},
 		{"a sleep that uses it up leaves the minimum", sleep(40), 99, 30, 32},
 		{"a process that ends cuts the sleep short", sleep(5), 3, 3, 30},
+		{"the signal waits for a command", &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{}}}, 7, 7, 30},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -104,7 +105,7 @@ func TestPreStop(t *testing.T) {
 				defer cancelGrace()
 				process, cancelProcess := context.WithTimeout(t.Context(), seconds(tc.ends))
 				defer cancelProcess()
-				left, cancel := preStop(grace, tc.hooks, process.Done())
+				left, cancel := preStop(grace, tc.hooks, process.Done(), func([]string) { <-process.Done() })
 				defer cancel()
 				term := time.Since(began)
 				<-left.Done()

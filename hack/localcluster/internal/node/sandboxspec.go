@@ -35,7 +35,7 @@ func (c *container) sandboxSpec(spec *corev1.Container, image sandbox.Image) (sa
 	}
 	hostname := podspec.Hostname(object)
 	process.Env = env.Over(slices.Concat([]string{"HOSTNAME=" + hostname, "HOME=" + image.HomeOf(process.UID)}, image.Env))
-	process.Dir = cmp.Or(spec.WorkingDir, "/")
+	process.Dir = cmp.Or(spec.WorkingDir, image.WorkingDir, "/")
 
 	mounts, err := p.volumes.Mounts(spec.VolumeMounts)
 	if err != nil {

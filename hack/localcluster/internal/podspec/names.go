@@ -22,7 +22,12 @@ func Hosts(pod *corev1.Pod, address netip.Addr) string {
 	if pod.Spec.Subdomain != "" {
 		names = fmt.Sprintf("%[1]s.%[2]s.%[3]s.svc.cluster.local\t%[1]s", names, pod.Spec.Subdomain, pod.Namespace)
 	}
-	return fmt.Sprintf("127.0.0.1\tlocalhost\n::1\tlocalhost ip6-localhost ip6-loopback\n%s\t%s\n", address, names)
+	var hosts strings.Builder
+	fmt.Fprintf(&hosts, "127.0.0.1\tlocalhost\n::1\tlocalhost ip6-localhost ip6-loopback\n%s\t%s\n", address, names)
+	for _, alias := range pod.Spec.HostAliases {
+		fmt.Fprintf(&hosts, "%s\t%s\n", alias.IP, strings.Join(alias.Hostnames, "\t"))
+	}
+	return hosts.String()
 }
 
 // ResolvConf gives the pod's /etc/resolv.conf.

@@ -1,6 +1,8 @@
 package podspec
 
 import (
+	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,14 +28,15 @@ func TestUnsupported(t *testing.T) {
 	for _, tc := range []struct{ name, spec, want string }{
 		{"a restricted pod runs", `containers: [{name: c, readinessProbe: {httpGet: {port: 80}}, securityContext:
   {privileged: false, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]`, ""},
-		{"an empty list asks for nothing", `hostAliases: []`, ""},
+		{"an empty list asks for nothing", `resourceClaims: []`, ""},
 		{"every field is named", `{hostNetwork: true, hostPID: true}`, "spec.hostNetwork spec.hostPID"},
 		{"a sidecar", `initContainers: [{name: c, restartPolicy: Always}]`, "spec.initContainers[c].restartPolicy"},
 		{"a gRPC probe", `containers: [{name: c, livenessProbe: {grpc: {port: 1}}}]`, "spec.containers[c].livenessProbe.grpc"},
 		{"a sleep before the stop", `containers: [{name: c, lifecycle: {preStop: {sleep: {seconds: 1}}}}]`, ""},
-		{"a command before the stop", `containers: [{name: c, lifecycle: {preStop: {exec: {}}}}]`, "spec.containers[c].lifecycle.preStop.exec"},
+		{"a command before the stop", `containers: [{name: c, lifecycle: {preStop: {exec: {}}}}]`, ""},
+		{"a request before the stop", `containers: [{name: c, lifecycle: {preStop: {httpGet: {}}}}]`, "spec.containers[c].lifecycle.preStop.httpGet"},
 		{"a host address counts only with a host port", `containers: [{name: c, ports: [{hostIP: "::1"}, {hostPort: 1}]}]`, "spec.containers[c].ports.hostPort"},
-		{"privileges", `containers: [{name: c, securityContext: {privileged: true}}]`, "spec.containers[c].securityContext.privileged"},
+		{"a privileged container", `containers: [{name: c, securityContext: {privileged: true}}]`, ""},
 		{"a host path", `volumes: [{name: v, hostPath: {path: /}}]`, "spec.volumes[v].hostPath"},
 		{
 			"a resource in a file", `volumes: [{name: v, downwardAPI: {items: [{path: p, resourceFieldRef: {resource: limits.cpu}}]}}]`,
@@ -122,5 +125,27 @@ func TestIdentity(t *testing.T) {
 				t.Errorf("identity (-want +got):\n%s", diff)
 			}
 		})
+	}
+}
+
+func TestPrivilegedGrantsNothing(t *testing.T) {
+	spec := &podWith(t, `containers: [{name: plain}, {name: privileged, securityContext: {privileged: true}}]`).Spec
+	var granted [2][]uintptr
+	for i := range granted {
+		id, err := Identity(spec, &spec.Containers[i], 0, 0, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		granted[i] = slices.Sorted(slices.Values(id.Capabilities))
+	}
+	if !slices.Equal(granted[0], granted[1]) {
+		t.Errorf("a privileged container has the capabilities %v, and a plain one %v", granted[1], granted[0])
+	}
+}
+
+func TestHostAliases(t *testing.T) {
+	hosts := Hosts(podWith(t, `hostAliases: [{ip: 10.0.0.9, hostnames: [a, b]}]`), netip.MustParseAddr("10.0.0.1"))
+	if !strings.HasSuffix(hosts, "\n10.0.0.9\ta\tb\n") {
+		t.Errorf("the aliases are missing from:\n%s", hosts)
 	}
 }

@@ -16,7 +16,7 @@ import (
 func Unsupported(spec *corev1.PodSpec) []string {
 	var r refusals
 	only(&r, "spec", spec, `volumes initContainers containers restartPolicy terminationGracePeriodSeconds
-		dnsPolicy securityContext hostname subdomain serviceAccountName serviceAccount automountServiceAccountToken
+		dnsPolicy securityContext hostname subdomain hostAliases serviceAccountName serviceAccount automountServiceAccountToken
 		imagePullSecrets enableServiceLinks readinessGates os resources
 		nodeName nodeSelector affinity tolerations topologySpreadConstraints schedulerName
 		priority priorityClassName preemptionPolicy`)
@@ -61,7 +61,7 @@ func (r *refusals) container(path string, c *corev1.Container) {
 		startupProbe livenessProbe readinessProbe terminationMessagePath terminationMessagePolicy securityContext lifecycle`)
 	if c.Lifecycle != nil {
 		only(r, path+".lifecycle", c.Lifecycle, "preStop")
-		only(r, path+".lifecycle.preStop", c.Lifecycle.PreStop, "sleep")
+		only(r, path+".lifecycle.preStop", c.Lifecycle.PreStop, "sleep exec")
 	}
 	for _, port := range c.Ports {
 		only(r, path+".ports", &port, "name containerPort protocol hostIP") // hostIP means nothing without hostPort
@@ -76,10 +76,10 @@ func (r *refusals) container(path string, c *corev1.Container) {
 	r.probe(path+".livenessProbe", c.LivenessProbe)
 	r.probe(path+".readinessProbe", c.ReadinessProbe)
 	if security := c.SecurityContext; security != nil {
+		// privileged is accepted and grants nothing, so that no pod can change this machine.
 		only(r, path+".securityContext", security, `runAsUser runAsGroup runAsNonRoot readOnlyRootFilesystem
 			capabilities privileged allowPrivilegeEscalation seccompProfile`)
 		only(r, path+".securityContext.capabilities", security.Capabilities, "drop")
-		r.refuse(ptr.Deref(security.Privileged, false), path+".securityContext.privileged")
 		r.refuse(ptr.Deref(security.AllowPrivilegeEscalation, false), path+".securityContext.allowPrivilegeEscalation")
 	}
 }

@@ -16,6 +16,7 @@ type Image struct {
 	Env        []string `json:"env"`
 	Entrypoint []string `json:"entrypoint"`
 	Cmd        []string `json:"cmd"`
+	WorkingDir string   `json:"workingDir"`
 	UID        int      `json:"uid"`
 	GID        int      `json:"gid"`
 
