@@ -15,13 +15,34 @@ install_stand_ins() {
 			"$home/bin/start.sh" /opt/java/openjdk/bin/java \
 			"$home/ext-lib/" "empty:$home/conf/${entry#*:}" "empty:$home/lib/shardingsphere-proxy-bootstrap.jar"
 	done
+	install_doris
+}
+
+# The Doris images share their files. The stand-in replaces the base's sysctl and swapoff, wherever PATH finds them.
+install_doris() {
+	local tag
+	stand_in selectdb/alpine:latest doris postgres-15 {/usr,}/sbin/{sysctl,swapoff} \
+		/opt/apache-doris/{ms,fe,be}_disaggregated_{entrypoint,probe,prestop}.sh
+	for tag in {ms,fe,be}-3.0.{3,4}; do
+		variant "apache/doris:$tag" selectdb/alpine:latest "$tag"
+	done
+}
+
+# variant IMAGE ORIGINAL TAG makes IMAGE from the files and settings of ORIGINAL, with STAND_IN_TAG set to TAG.
+variant() {
+	local original layer
+	original=$(readlink "$dir/images/$2")
+	layer=${original##*/}-$3
+	mkdir -p "$dir/layers/$layer"
+	ln -sfn "$original/rootfs" "$dir/layers/$layer/rootfs"
+	add_image "$1" "$layer" <(sed "s/STAND_IN_TAG=/&$3/" "$original/config.json")
 }
 
 # stand_in IMAGE NAME BASE PATH... makes IMAGE from config/images/NAME.json, the files of the layer BASE
 # (or of none, for scratch), and the program test/standin/NAME at each absolute PATH. NAME.VARIANT is the
 # same program with other settings. PATH/ makes a folder instead, and empty:PATH an empty file.
 stand_in() {
-	local image=$1 name=$2 base=$3 program=$dir/libexec/stand-in-${2%%.*} settings=$config/images/$2.json layer root path
+	local image=$1 name=$2 base=$3 program=$dir/libexec/stand-in-${2%%.*} settings=$config/images/$2.json layer root path first=
 	shift 3
 	logged "$dir/logs/up.log" env CGO_ENABLED=0 go -C "$repo" build -buildvcs=false -o "$program" "./test/standin/${name%%.*}"
 
@@ -39,7 +60,15 @@ stand_in() {
 			case $path in
 			*/) install -d "$root$path" ;;
 			empty:*) install -D -m 644 /dev/null "$root${path#*:}" ;;
-			*) install -D "$program" "$root$path" ;;
+			*)
+				if [[ -z $first ]]; then
+					first=$root$path
+					install -D "$program" "$first"
+				elif [[ ! $first -ef $root$path ]]; then
+					mkdir -p "$root${path%/*}"
+					ln -f "$first" "$root$path"
+				fi
+				;;
 			esac
 		done
 	fi
