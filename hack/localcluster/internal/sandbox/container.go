@@ -115,8 +115,12 @@ func (c *Container) bubblewrapArgs(root string) []string {
 			bind = "--ro-bind"
 		}
 		// Left to itself, bubblewrap would make missing parents that only root can enter.
+		// But it refuses to make one that is a link, as /var/run is.
 		target := path.Join("/", m.Target)
-		args = append(args, "--dir", path.Dir(target), bind, m.Source, target)
+		if _, err := os.Readlink(path.Join(root, path.Dir(target))); err != nil {
+			args = append(args, "--dir", path.Dir(target))
+		}
+		args = append(args, bind, m.Source, target)
 	}
 	if c.spec.ReadOnlyRoot {
 		args = append(args, "--remount-ro", "/")
