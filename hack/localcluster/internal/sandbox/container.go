@@ -105,6 +105,8 @@ func (c *Container) bubblewrapArgs(root string) []string {
 		"--net=" + c.spec.Network.path, "bwrap", "--info-fd", strconv.Itoa(launch.FailureFD + 1),
 		"--unshare-pid", "--as-pid-1", "--unshare-ipc", "--unshare-uts", "--hostname", c.spec.Hostname, "--new-session",
 		"--bind", root, "/", "--proc", "/proc", "--dev", "/dev",
+		// Root needs no capability to write these, and they belong to the whole machine.
+		"--ro-bind", "/proc/sys", "/proc/sys", "--ro-bind-try", "/proc/sysrq-trigger", "/proc/sysrq-trigger",
 	}
 	// A folder must be mounted before what is inside it. Of two mounts at one place, the later wins.
 	for _, m := range slices.SortedStableFunc(slices.Values(c.spec.Mounts), func(a, b Mount) int {
