@@ -32,6 +32,9 @@ func runBackend(p part, args []string) error {
 		add += fmt.Sprintf(` properties("tag.compute_group_name"="%s")`, group)
 	}
 	s := script{host: host, port: cmp.Or(os.Getenv("FE_QUERY_PORT"), queryPort.fallback), account: configuredLogin(authDir)}
+	if s.secure, err = mutualTLS(c); err != nil {
+		return err
+	}
 	s.register("SHOW BACKENDS", add, true, self, ip)
 
 	// The script has registered a backend that cannot start.

@@ -81,7 +81,7 @@ func (f *fixture) add(r role) (_ doris.Node, stop func() error) {
 func (f *fixture) connect(user, password string) (*doris.Conn, error) {
 	conn, err := doris.Connect(f.Context(), func(context.Context) (net.Conn, error) {
 		return net.Dial("tcp", net.JoinHostPort(f.script.host, f.script.port))
-	}, doris.Login{User: user, Password: password}, nil)
+	}, doris.Login{User: user, Password: password}, f.script.secure)
 	if err == nil {
 		f.Cleanup(conn.Close)
 	}

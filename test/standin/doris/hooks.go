@@ -4,11 +4,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"syscall"
 	"time"
 )
 
@@ -52,17 +48,8 @@ func (p part) check(ready bool) error {
 	return nil
 }
 
-func (p part) pidFile() string { return filepath.Join(p.home, "bin", p.name+".pid") }
-
-// stop plays the preStop hook.
+// stop plays the preStop hook. There is nothing to drain, so it leaves the server to the SIGTERM that follows.
 func (p part) stop() error {
-	text, err := os.ReadFile(p.pidFile())
-	if err != nil {
-		return err
-	}
-	pid, err := strconv.Atoi(string(text))
-	if err != nil || pid < 1 {
-		return fmt.Errorf("%s holds no process id", p.pidFile())
-	}
-	return syscall.Kill(pid, syscall.SIGTERM)
+	_, err := p.readConfig()
+	return err
 }

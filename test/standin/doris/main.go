@@ -71,9 +71,6 @@ func (p part) enter(args []string) error {
 	}
 	stopped, failed := make(chan os.Signal, 1), make(chan error)
 	signal.Notify(stopped, syscall.SIGTERM, syscall.SIGINT)
-	if err := writeFile(p.pidFile(), fmt.Sprint(os.Getpid())); err != nil {
-		return err
-	}
 	go func() { failed <- p.run(p, args) }()
 	select {
 	case err := <-failed:
