@@ -105,6 +105,8 @@ func (c *Container) bubblewrapArgs(root string) []string {
 		"--net=" + c.spec.Network.path, "bwrap", "--info-fd", strconv.Itoa(launch.FailureFD + 1),
 		"--unshare-pid", "--as-pid-1", "--unshare-ipc", "--unshare-uts", "--hostname", c.spec.Hostname, "--new-session",
 		"--bind", root, "/", "--proc", "/proc", "--dev", "/dev",
+		// Root needs no capability to write these, and they belong to the whole machine.
+		"--ro-bind", "/proc/sys", "/proc/sys", "--ro-bind-try", "/proc/sysrq-trigger", "/proc/sysrq-trigger",
 	}
 	// A folder must be mounted before what is inside it. Of two mounts at one place, the later wins.
 	for _, m := range slices.SortedStableFunc(slices.Values(c.spec.Mounts), func(a, b Mount) int {
@@ -115,8 +117,12 @@ func (c *Container) bubblewrapArgs(root string) []string {
 			bind = "--ro-bind"
 		}
 		// Left to itself, bubblewrap would make missing parents that only root can enter.
+		// But it refuses to make one that is a link, as /var/run is.
 		target := path.Join("/", m.Target)
-		args = append(args, "--dir", path.Dir(target), bind, m.Source, target)
+		if _, err := os.Readlink(path.Join(root, path.Dir(target))); err != nil {
+			args = append(args, "--dir", path.Dir(target))
+		}
+		args = append(args, bind, m.Source, target)
 	}
 	if c.spec.ReadOnlyRoot {
 		args = append(args, "--remount-ro", "/")
