@@ -5,7 +5,7 @@ export CGO_ENABLED = 0
 export RAPID_SEED ?= 1
 MODULES = . hack/localcluster hack/tools
 
-.PHONY: help build generate verify lint test test-unit test-aws test-e2e test-opengauss test-proxy bench bench-failover chaos soak demo demo-sharded
+.PHONY: help build generate verify lint test test-unit test-aws test-e2e test-opengauss test-proxy test-doris bench bench-failover chaos soak demo demo-sharded
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -43,6 +43,10 @@ test-opengauss: ## Run the openGauss tests on a real IMAGE, such as docker://doc
 test-proxy: ## Run the ShardingSphere tests on a real IMAGE of 5.5.2; ARGS='-proxy-downloads FOLDER' gives its downloads
 	DBWRIGHT_LOAD='$(or $(IMAGE),$(error set IMAGE))' DBWRIGHT_LOAD_AS=apache/shardingsphere-proxy:5.5.2 hack/in-test-cluster \
 		go test -tags e2e -count=1 -v -parallel 1 -timeout 0 ./test/e2e -run Prox -patience 10m $(ARGS)
+
+test-doris: ## Run the Doris tests on real images, in the cluster of KUBECONFIG, with the cluster file FDB=description:id@host:4500
+	go test -tags e2e -count=1 -v -parallel 1 -timeout 0 ./test/e2e -run Doris -patience 20m \
+		-kubeconfig '$(or $(KUBECONFIG),$(error set KUBECONFIG))' -fdb '$(or $(FDB),$(error set FDB))' $(ARGS)
 
 bench: ## Measure the time from apply to Ready, and the agent's idle memory
 	hack/in-test-cluster go test -tags e2e -run '^$$' -bench 'ApplyToReady|AgentIdleMemory' -benchtime 10x ./test/bench

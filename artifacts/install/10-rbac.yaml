@@ -33,6 +33,12 @@ rules:
       - storagenodes/status
       - storageproviders/status
     verbs: [update]
+  - apiGroups: [disaggregated.cluster.doris.com]
+    resources: [dorisdisaggregatedclusters]
+    verbs: [list, watch]
+  - apiGroups: [disaggregated.cluster.doris.com]
+    resources: [dorisdisaggregatedclusters/status, dorisdisaggregatedclusters/finalizers]
+    verbs: [update]
   - apiGroups: [postgresql.cnpg.io]
     resources: [clusters]
     verbs: [get, list, watch, create, patch, delete]

@@ -16,8 +16,10 @@ import (
 
 	"github.com/dbwright/dbwright/internal/kube"
 	"github.com/dbwright/dbwright/internal/kube/manager"
+	dorisv1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
+	"github.com/dbwright/dbwright/pkg/controller/doris"
 	"github.com/dbwright/dbwright/pkg/controller/opengauss"
 	"github.com/dbwright/dbwright/pkg/controller/proxy"
 	"github.com/dbwright/dbwright/pkg/controller/sharding"
@@ -94,6 +96,12 @@ func run(ctx context.Context, o options) error {
 		Name:      sharding.Name,
 		Resources: []schema.GroupVersionResource{v1alpha1.StorageNodeResource, v1alpha1.ComputeNodeResource},
 		New:       func(env *kube.Env) (manager.Controller, error) { return sharding.New(env, dial) },
+	}, {
+		Name:      doris.Name,
+		Resources: []schema.GroupVersionResource{dorisv1.ClusterResource},
+		New: func(env *kube.Env) (manager.Controller, error) {
+			return doris.New(env, doris.Options{Dial: dial, FDBNamespaces: o.fdbNamespaces})
+		},
 	}})
 	if err != nil {
 		return err

@@ -48,6 +48,7 @@ type options struct {
 
 	aws            rds.Options
 	installationID string
+	fdbNamespaces  []string
 
 	leaderElect               bool
 	leaseNamespace, leaseName string
@@ -68,6 +69,7 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.aws.AccessKeyID, "aws-access-key-id", "", "AWS access key. The default is the SDK's chain of credentials, which unlike a flag is hidden from other processes.")
 	flags.StringVar(&o.aws.SecretAccessKey, "aws-secret-access-key", "", "Secret of that access key.")
 	flags.StringVar(&o.installationID, "installation-id", "", "Name of this installation in the tags of AWS databases. The default is the UID of the namespace kube-system.")
+	flags.StringSliceVar(&o.fdbNamespaces, "fdb-namespaces", nil, "Namespaces whose FoundationDB ConfigMaps a Doris cluster in any other may name. * allows all.")
 	flags.BoolVar(&o.leaderElect, "leader-elect", true, "Work only while holding a lease, so that several replicas can run.")
 	flags.StringVar(&o.leaseNamespace, "leader-elect-resource-namespace", "", "Namespace of the lease. The default is the pod's. Outside a cluster it is an installed controller's, then --namespace, then the kubeconfig's.")
 	flags.StringVar(&o.leaseName, "leader-elect-resource-name", naming.Product, "Name of the lease.")

@@ -19,7 +19,10 @@ install_product() {
 	logged "$log" inside kubectl apply --server-side --force-conflicts -f "$repo/artifacts/crds"
 	# kubectl wait fails outright on a CRD that has no conditions yet.
 	await kube-apiserver "the CRDs" inside kubectl wait --for condition=Established -f "$repo/artifacts/crds"
-	logged "$log" inside kubectl apply --server-side --force-conflicts -f "$repo/artifacts/install"
+	# Upstream's Doris samples have their FoundationDB in the namespace default.
+	sed --separate '1i ---
+		s/"--agent-image=dbwright:dev"/&, "--fdb-namespaces=default"/' "$repo"/artifacts/install/*.yaml >"$dir/install.yaml"
+	logged "$log" inside kubectl apply --server-side --force-conflicts -f "$dir/install.yaml"
 	running=$(in_system get pods --output 'jsonpath={range .items[*].status.containerStatuses[*]}{.imageID}{"\n"}{end}')
 	if grep '^dbwright-' <<<"$running" | grep -qvxF "$layer"; then
 		say "Restarting the controller"

@@ -26,7 +26,7 @@ const (
 )
 
 // ResourceLabels lists, for each kind, the label that names the resource which an object belongs to.
-var ResourceLabels = []string{OpenGaussLabel, ComputeNodeLabel, ProxyLabel, StorageNodeLabel}
+var ResourceLabels = []string{OpenGaussLabel, ComputeNodeLabel, ProxyLabel, StorageNodeLabel, DorisLabel}
 
 const (
 	// HashAnnotation identifies what was last applied to an object.

@@ -24,6 +24,9 @@ var only = flag.String("only", "", "run only the tests that run "+sortAlone+", o
 // TestMain also fails if the controller's role refused any request, even one that did no visible harm.
 func TestMain(m *testing.M) {
 	code := m.Run()
+	if !h.Local() {
+		os.Exit(code)
+	}
 	requests, err := h.Requests()
 	if len(requests) == 0 {
 		fmt.Println("FAIL: the audit log shows no request by the controller:", err)

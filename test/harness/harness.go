@@ -5,6 +5,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -32,6 +33,7 @@ import (
 var (
 	image      = flag.String("image", "postgres:15", "the PostgreSQL image to test")
 	gaussImage = flag.String("opengauss-image", "opengauss:stand-in", "the openGauss image to test")
+	kubeconfig = flag.String("kubeconfig", "", "a cluster with dbwright installed, in place of the local one; only the Doris tests can use it")
 )
 
 // patience only bounds a test that is failing anyway. No test asserts a speed.
@@ -49,8 +51,8 @@ type access struct {
 }
 
 var connect = sync.OnceValues(func() (access, error) {
-	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))
-	if err != nil || os.Getenv("DBWRIGHT_CLUSTER_DIR") == "" {
+	config, err := clientcmd.BuildConfigFromFlags("", cmp.Or(*kubeconfig, os.Getenv("KUBECONFIG")))
+	if err != nil || Local() && os.Getenv("DBWRIGHT_CLUSTER_DIR") == "" {
 		return access{}, errors.Join(errors.New("run these tests with 'make test-e2e' or under 'hack/cluster run'"), err)
 	}
 	clients, err := kube.NewClients(config)
@@ -60,6 +62,9 @@ var connect = sync.OnceValues(func() (access, error) {
 	known := memory.NewMemCacheClient(clients.Kube.Discovery())
 	return access{clients, config, restmapper.NewShortcutExpander(restmapper.NewDeferredDiscoveryRESTMapper(known), known, nil)}, nil
 })
+
+// Local reports whether the tests run in the local cluster, which has an audit log.
+func Local() bool { return *kubeconfig == "" }
 
 // Repo returns a path in the repository.
 func Repo(path string) string {
@@ -125,7 +130,7 @@ func (ns *Namespace) Show(args ...string) {
 
 // Try runs kubectl with that input. The error holds what it complained of.
 func (ns *Namespace) Try(input string, args ...string) (string, error) {
-	return run(input, "kubectl", append([]string{"--namespace", ns.Name}, args...)...)
+	return run(input, "kubectl", append([]string{"--kubeconfig", *kubeconfig, "--namespace", ns.Name}, args...)...)
 }
 
 // Kubectl runs kubectl, which must succeed.

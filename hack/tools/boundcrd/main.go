@@ -58,11 +58,39 @@ func rewrite(path string) error {
 		for _, name := range []string{"spec", "status"} {
 			boundProperty(root, name)
 		}
+		for depth := maxDepth; depth > 0 && tooLarge(root); depth-- {
+			undescribe(root, depth)
+		}
 	}
 	if data, err = yaml.Marshal(crd); err != nil {
 		return err
 	}
 	return os.WriteFile(path, data, 0o644)
+}
+
+// A client-side apply keeps a copy of a CRD in an annotation, which may have 256 KiB.
+const (
+	maxSchemaBytes = 240_000
+	maxDepth       = 12
+)
+
+func tooLarge(s *apiextensionsv1.JSONSchemaProps) bool {
+	data, _ := json.Marshal(s) // It has just been decoded.
+	return len(data) > maxSchemaBytes
+}
+
+// undescribe drops the descriptions of the fields that lie deeper than that, which are mostly Kubernetes' own.
+func undescribe(s *apiextensionsv1.JSONSchemaProps, depth int) {
+	if depth < 0 {
+		s.Description = ""
+	}
+	if s.Items != nil {
+		undescribe(s.Items.Schema, depth)
+	}
+	for name, property := range s.Properties {
+		undescribe(&property, depth-1)
+		s.Properties[name] = property
+	}
 }
 
 func boundProperty(parent *apiextensionsv1.JSONSchemaProps, name string) {

@@ -14,7 +14,9 @@ var (
 	// ErrDenied means that the frontend refused the login's user or password.
 	ErrDenied = errors.New("the frontend refused the user or password (error 1045)")
 	// ErrTooYoung means that a frontend cannot be dropped yet.
-	ErrTooYoung = errors.New("not in safe time: a frontend cannot be dropped in its first five minutes")
+	ErrTooYoung = fmt.Errorf("%w: a frontend cannot be dropped in its first five minutes", ErrRefused)
+	// ErrRefused means that a statement is certain to have had no effect.
+	ErrRefused = errors.New("refused by Doris")
 
 	errGone = errors.New("no such node")
 )
@@ -46,5 +48,8 @@ func presentable(err error, password string) error {
 		message = strings.ReplaceAll(message, password, "***")
 	}
 	message, _, _ = strings.Cut(message, "\n")
+	if strings.Contains(message, "Access denied; you need") {
+		return fmt.Errorf("%w: %s", ErrRefused, message)
+	}
 	return fmt.Errorf("%s (error %d)", message, said.Number)
 }

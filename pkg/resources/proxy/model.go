@@ -124,7 +124,7 @@ func FromComputeNode(resource *v1alpha1.ComputeNode) (Model, field.ErrorList) {
 	return m, errs
 }
 
-func newModel(label string, owner metav1.Object, unreadable v1alpha1.Unreadable, given v1alpha1.Workload) (m Model, errs field.ErrorList) {
+func newModel(label string, owner metav1.Object, unreadable common.Unreadable, given v1alpha1.Workload) (m Model, errs field.ErrorList) {
 	if unreadable != "" {
 		errs = append(errs, field.Invalid(specPath, field.OmitValueType{}, string(unreadable)))
 	}

@@ -94,7 +94,7 @@ type ComputeNodeSpec struct {
 
 	Workload `json:",inline"`
 
-	Unreadable Unreadable `json:"-"`
+	Unreadable common.Unreadable `json:"-"`
 }
 
 // PortBinding joins a port of the Service to one of the pods.

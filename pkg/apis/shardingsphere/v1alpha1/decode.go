@@ -2,61 +2,47 @@ package v1alpha1
 
 import (
 	stdjson "encoding/json"
-	"errors"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/dbwright/dbwright/pkg/apis/common"
 )
 
-// Unreadable says why a spec did not decode, in which case the rest of it is not to be trusted. The upstream
-// operator's schema stores values that the embedded Kubernetes types do not hold, such as a probe's period of 2^31.
-type Unreadable string
-
-// Parsing a quantity computes the power, which takes for ever if the exponent is long.
+// These match the quantities that would take for ever to parse.
 var (
 	endlessDivisor = regexp.MustCompile(`"divisor":\s*"[-+.0-9]+[eE][-+]?[0-9]{3}`)
 	endlessTarget  = regexp.MustCompile(`"target":\s*\{[^{}]*alue":\s*"[-+.0-9]+[eE][-+]?[0-9]{3}`)
 )
 
-func decode[Plain any](data []byte, into *Plain, endless *regexp.Regexp) Unreadable {
-	err := errors.New("a quantity has an exponent of more than two digits")
-	if endless == nil || !endless.Match(data) {
-		err = json.Unmarshal(data, into)
-	}
-	if err != nil {
-		return Unreadable(err.Error())
-	}
-	return ""
-}
-
 // UnmarshalJSON never fails. It sets Unreadable instead.
 func (s *ComputeNodeSpec) UnmarshalJSON(data []byte) error {
 	type spec ComputeNodeSpec
-	s.Unreadable = decode(data, (*spec)(s), endlessDivisor)
+	s.Unreadable = common.Decode(data, (*spec)(s), endlessDivisor)
 	return nil
 }
 
 // UnmarshalJSON never fails. It sets Unreadable instead.
 func (s *ProxySpec) UnmarshalJSON(data []byte) error {
 	type spec ProxySpec
-	s.Unreadable = decode(data, (*spec)(s), endlessTarget)
+	s.Unreadable = common.Decode(data, (*spec)(s), endlessTarget)
 	return nil
 }
 
 // UnmarshalJSON never fails. It sets Unreadable instead.
 func (s *StorageNodeSpec) UnmarshalJSON(data []byte) error {
 	type spec StorageNodeSpec
-	s.Unreadable = decode(data, (*spec)(s), nil)
+	s.Unreadable = common.Decode(data, (*spec)(s), nil)
 	return nil
 }
 
 // UnmarshalJSON never fails. It sets Unreadable instead, also for a bare number whose spelling may have mattered.
 func (s *StorageProviderSpec) UnmarshalJSON(data []byte) error {
 	type spec StorageProviderSpec
-	s.Unreadable = decode(data, (*spec)(s), nil)
+	s.Unreadable = common.Decode(data, (*spec)(s), nil)
 	var typed struct {
 		Parameters map[string]stdjson.RawMessage `json:"parameters"`
 	}
@@ -64,7 +50,7 @@ func (s *StorageProviderSpec) UnmarshalJSON(data []byte) error {
 	for _, key := range slices.Sorted(maps.Keys(typed.Parameters)) {
 		value := string(typed.Parameters[key])
 		if bare := value != "null" && !strings.HasPrefix(value, `"`); bare && (strings.EqualFold(key, PasswordParameter) || strings.EqualFold(key, "engineVersion")) {
-			s.Unreadable = Unreadable("parameters." + key + " must be in quotes, since YAML reads 15.10 as 15.1 and 007 as 7")
+			s.Unreadable = common.Unreadable("parameters." + key + " must be in quotes, since YAML reads 15.10 as 15.1 and 007 as 7")
 		}
 	}
 	return nil

@@ -72,7 +72,7 @@ type ProxySpec struct {
 	Probes   `json:",inline"`
 	Workload `json:",inline"`
 
-	Unreadable Unreadable `json:"-"`
+	Unreadable common.Unreadable `json:"-"`
 }
 
 // ProxyService says how the proxies are exposed.

@@ -91,7 +91,7 @@ type StorageNodeSpec struct {
 	// +kubebuilder:validation:Pattern=`^([a-z]([-a-z0-9]*[a-z0-9])?)?$`
 	OpenGaussName string `json:"openGaussName,omitempty"`
 
-	Unreadable Unreadable `json:"-"`
+	Unreadable common.Unreadable `json:"-"`
 }
 
 // The phases that only a StorageNode has.

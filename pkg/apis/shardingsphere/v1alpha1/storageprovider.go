@@ -82,7 +82,7 @@ type StorageProviderSpec struct {
 	// +kubebuilder:validation:items:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	AllowedNamespaces []string `json:"allowedNamespaces,omitempty"`
 
-	Unreadable Unreadable `json:"-"`
+	Unreadable common.Unreadable `json:"-"`
 }
 
 // NamespacedSecretKeyReference names one value of a Secret in any namespace.

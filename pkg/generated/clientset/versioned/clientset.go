@@ -6,6 +6,7 @@ import (
 	fmt "fmt"
 	http "net/http"
 
+	dorisv1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/doris/v1"
 	opengaussv1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/opengauss/v1"
 	shardingspherev1alpha1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/shardingsphere/v1alpha1"
 	discovery "k8s.io/client-go/discovery"
@@ -15,6 +16,7 @@ import (
 
 type Interface interface {
 	Discovery() discovery.DiscoveryInterfaces
+	DorisV1() dorisv1.DorisV1Interface
 	OpenGaussV1() opengaussv1.OpenGaussV1Interface
 	ShardingSphereV1alpha1() shardingspherev1alpha1.ShardingSphereV1alpha1Interface
 }
@@ -22,8 +24,14 @@ type Interface interface {
 // Clientset contains the clients for groups.
 type Clientset struct {
 	*discovery.DiscoveryClient
+	dorisV1                *dorisv1.DorisV1Client
 	openGaussV1            *opengaussv1.OpenGaussV1Client
 	shardingSphereV1alpha1 *shardingspherev1alpha1.ShardingSphereV1alpha1Client
+}
+
+// DorisV1 retrieves the DorisV1Client
+func (c *Clientset) DorisV1() dorisv1.DorisV1Interface {
+	return c.dorisV1
 }
 
 // OpenGaussV1 retrieves the OpenGaussV1Client
@@ -80,6 +88,10 @@ func NewForConfigAndClient(c *rest.Config, httpClient *http.Client) (*Clientset,
 
 	var cs Clientset
 	var err error
+	cs.dorisV1, err = dorisv1.NewForConfigAndClient(&configShallowCopy, httpClient)
+	if err != nil {
+		return nil, err
+	}
 	cs.openGaussV1, err = opengaussv1.NewForConfigAndClient(&configShallowCopy, httpClient)
 	if err != nil {
 		return nil, err
@@ -109,6 +121,7 @@ func NewForConfigOrDie(c *rest.Config) *Clientset {
 // New creates a new Clientset for the given RESTClient.
 func New(c rest.Interface) *Clientset {
 	var cs Clientset
+	cs.dorisV1 = dorisv1.New(c)
 	cs.openGaussV1 = opengaussv1.New(c)
 	cs.shardingSphereV1alpha1 = shardingspherev1alpha1.New(c)
 

@@ -9,6 +9,7 @@ import (
 	time "time"
 
 	versioned "github.com/dbwright/dbwright/pkg/generated/clientset/versioned"
+	doris "github.com/dbwright/dbwright/pkg/generated/informers/externalversions/doris"
 	internalinterfaces "github.com/dbwright/dbwright/pkg/generated/informers/externalversions/internalinterfaces"
 	opengauss "github.com/dbwright/dbwright/pkg/generated/informers/externalversions/opengauss"
 	shardingsphere "github.com/dbwright/dbwright/pkg/generated/informers/externalversions/shardingsphere"
@@ -310,8 +311,13 @@ type SharedInformerFactory interface {
 	// client.
 	InformerFor(obj runtime.Object, newFunc internalinterfaces.NewInformerFunc) cache.SharedIndexInformer
 
+	Doris() doris.Interface
 	OpenGauss() opengauss.Interface
 	ShardingSphere() shardingsphere.Interface
+}
+
+func (f *sharedInformerFactory) Doris() doris.Interface {
+	return doris.New(f, f.namespace, f.tweakListOptions)
 }
 
 func (f *sharedInformerFactory) OpenGauss() opengauss.Interface {

@@ -5,6 +5,7 @@ package externalversions
 import (
 	fmt "fmt"
 
+	dorisv1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	v1alpha1 "github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	schema "k8s.io/apimachinery/pkg/runtime/schema"
@@ -40,6 +41,10 @@ func (f *sharedInformerFactory) ForResource(resource schema.GroupVersionResource
 	// Group=controller.k8s.do, Version=v1
 	case v1.SchemeGroupVersion.WithResource("opengausses"):
 		return &genericInformer{resource: resource.GroupResource(), informer: f.OpenGauss().V1().OpenGausses().Informer()}, nil
+
+		// Group=disaggregated.cluster.doris.com, Version=v1
+	case dorisv1.SchemeGroupVersion.WithResource("dorisdisaggregatedclusters"):
+		return &genericInformer{resource: resource.GroupResource(), informer: f.Doris().V1().DorisDisaggregatedClusters().Informer()}, nil
 
 		// Group=shardingsphere.apache.org, Version=v1alpha1
 	case v1alpha1.SchemeGroupVersion.WithResource("computenodes"):

@@ -4,6 +4,8 @@ package fake
 
 import (
 	clientset "github.com/dbwright/dbwright/pkg/generated/clientset/versioned"
+	dorisv1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/doris/v1"
+	fakedorisv1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/doris/v1/fake"
 	opengaussv1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/opengauss/v1"
 	fakeopengaussv1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/opengauss/v1/fake"
 	shardingspherev1alpha1 "github.com/dbwright/dbwright/pkg/generated/clientset/versioned/typed/shardingsphere/v1alpha1"
@@ -80,6 +82,11 @@ var (
 	_ clientset.Interface = &Clientset{}
 	_ testing.FakeClient  = &Clientset{}
 )
+
+// DorisV1 retrieves the DorisV1Client
+func (c *Clientset) DorisV1() dorisv1.DorisV1Interface {
+	return &fakedorisv1.FakeDorisV1{Fake: &c.Fake}
+}
 
 // OpenGaussV1 retrieves the OpenGaussV1Client
 func (c *Clientset) OpenGaussV1() opengaussv1.OpenGaussV1Interface {

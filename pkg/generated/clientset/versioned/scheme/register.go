@@ -3,6 +3,7 @@
 package scheme
 
 import (
+	dorisv1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
 	opengaussv1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	shardingspherev1alpha1 "github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	v1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,6 +17,7 @@ var Scheme = runtime.NewScheme()
 var Codecs = serializer.NewCodecFactory(Scheme)
 var ParameterCodec = runtime.NewParameterCodec(Scheme)
 var localSchemeBuilder = runtime.SchemeBuilder{
+	dorisv1.AddToScheme,
 	opengaussv1.AddToScheme,
 	shardingspherev1alpha1.AddToScheme,
 }

@@ -1,0 +1,24 @@
+# A Doris warehouse with one compute group. Put your FoundationDB's cluster file in place of the address.
+apiVersion: disaggregated.cluster.doris.com/v1
+kind: DorisDisaggregatedCluster
+metadata:
+  name: demo
+spec:
+  metaService:
+    image: apache/doris:ms-3.0.3
+    fdb:
+      address: demo:demo@foundationdb:4500
+  feSpec:
+    image: apache/doris:fe-3.0.3
+    replicas: 3
+    electionNumber: 3
+    persistentVolume:
+      logNotStore: true
+      persistentVolumeClaimSpec:
+        resources:
+          requests:
+            storage: 10Gi
+  computeGroups:
+    - uniqueId: queries
+      image: apache/doris:be-3.0.3
+      replicas: 2

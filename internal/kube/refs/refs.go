@@ -1,0 +1,92 @@
+// Package refs reads the objects that a spec refers to. Of all the others it caches only name and version.
+package refs
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube"
+)
+
+// Reader fetches an object when it is first asked for, and again when it has changed.
+type Reader[T kube.Object] struct {
+	kind  string
+	get   func(ctx context.Context, namespace, name string) (T, error)
+	names cache.TypedSharedIndexInformer[*metav1.PartialObjectMetadata]
+
+	mu      sync.Mutex
+	fetched map[cache.ObjectName]fetched[T]
+}
+
+type fetched[T kube.Object] struct {
+	// version is what the informer showed before the fetch. The object is that version or a later one.
+	version string
+	object  T
+}
+
+func newReader[T kube.Object](env *kube.Env, kind, resource string, get func(ctx context.Context, namespace, name string) (T, error)) *Reader[T] {
+	informer := env.Names.ForResource(corev1.SchemeGroupVersion.WithResource(resource)).Informer()
+	_ = informer.SetTransform(nameAndVersion) // It fails only if another controller has set it and started.
+	return &Reader[T]{kind: kind, get: get, names: cache.NewTypedSharedIndexInformer[*metav1.PartialObjectMetadata](informer), fetched: map[cache.ObjectName]fetched[T]{}}
+}
+
+// NewConfigMaps returns a reader, which must be watched.
+func NewConfigMaps(env *kube.Env) *Reader[*corev1.ConfigMap] {
+	return newReader(env, "ConfigMap", "configmaps", func(ctx context.Context, namespace, name string) (*corev1.ConfigMap, error) {
+		return env.Kube.CoreV1().ConfigMaps(namespace).Get(ctx, name, metav1.GetOptions{})
+	})
+}
+
+// OnChange implements queue.Source.
+func (s *Reader[T]) OnChange(changed func(cache.ObjectName)) (cache.InformerSynced, error) {
+	return kube.OnChange(s.names, func(obj *metav1.PartialObjectMetadata, deleted bool) {
+		key := cache.MetaObjectToName(obj)
+		if deleted {
+			s.mu.Lock()
+			delete(s.fetched, key)
+			s.mu.Unlock()
+		}
+		changed(key)
+	})
+}
+
+// Get returns an object, which must not be edited, or nil if none is known. Its arrival is announced.
+func (s *Reader[T]) Get(ctx context.Context, namespace, name string) (none T, _ error) {
+	key := cache.NewObjectName(namespace, name)
+	item, _, _ := s.names.GetStore().GetByKey(key.String())
+	known, found := item.(*metav1.PartialObjectMetadata)
+	if !found {
+		return none, nil
+	}
+	s.mu.Lock()
+	last := s.fetched[key]
+	s.mu.Unlock()
+	if last.version == known.ResourceVersion {
+		return last.object, nil
+	}
+	object, err := s.get(ctx, namespace, name)
+	switch {
+	case apierrors.IsNotFound(err):
+		return none, nil
+	case err != nil:
+		return none, fmt.Errorf("reading %s %s: %w", s.kind, name, err)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.fetched[key] = fetched[T]{version: known.ResourceVersion, object: object}
+	return object, nil
+}
+
+// nameAndVersion also drops annotations, where kubectl apply keeps a copy of a Secret's data.
+func nameAndVersion(item any) (any, error) {
+	if obj, ok := item.(*metav1.PartialObjectMetadata); ok {
+		obj.ObjectMeta = metav1.ObjectMeta{Namespace: obj.Namespace, Name: obj.Name, ResourceVersion: obj.ResourceVersion}
+	}
+	return item, nil
+}

@@ -1,0 +1,131 @@
+package v1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/dbwright/dbwright/pkg/apis/common"
+)
+
+// Part is what the meta service, the frontends and each compute group have.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.secrets) || !has(self.configMaps) || !self.secrets.exists(s, !has(s.mountPath) || size(s.mountPath) == 0 || s.mountPath == '/etc/doris') || !self.configMaps.exists(c, !has(c.mountPath) || size(c.mountPath) == 0 || c.mountPath == '/etc/doris')",fieldPath=".secrets",message="a Secret and a ConfigMap cannot both be mounted on /etc/doris, which is the default; give one a mountPath"
+type Part struct {
+	Replicas *common.Int `json:"replicas,omitempty"`
+	// Image is one of apache/doris, 3.0.2 or later, or one with its entry scripts.
+	// +required
+	// +kubebuilder:validation:Pattern=`\S`
+	Image string `json:"image"`
+	// +listType=atomic
+	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
+
+	common.ResourceRequirements `json:",inline"`
+
+	// StartTimeout is how many seconds a start may take. It is at least 360.
+	StartTimeout common.Int `json:"startTimeout,omitempty"`
+	// LiveTimeout is how many seconds a liveness probe may take. The default is 180.
+	LiveTimeout          common.Int           `json:"liveTimeout,omitempty"`
+	ReadinessProbePolicy ReadinessProbePolicy `json:"readinessProbePolicy,omitzero"`
+
+	// Labels and Annotations go on the pods.
+	Labels      map[string]common.LabelValue `json:"labels,omitempty"`
+	Annotations map[string]string            `json:"annotations,omitempty"`
+
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+	Affinity     *corev1.Affinity  `json:"affinity,omitempty"`
+	// +listType=atomic
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+	// +listType=atomic
+	HostAliases []corev1.HostAlias `json:"hostAliases,omitempty"`
+	// EnvVars do not override those that the entry scripts depend on.
+	// +listType=atomic
+	EnvVars        []corev1.EnvVar `json:"envVars,omitempty"`
+	ServiceAccount string          `json:"serviceAccount,omitempty"`
+
+	SecurityContext          *corev1.PodSecurityContext `json:"securityContext,omitempty"`
+	ContainerSecurityContext *corev1.SecurityContext    `json:"containerSecurityContext,omitempty"`
+	SystemInitialization     *SystemInitialization      `json:"systemInitialization,omitempty"`
+
+	// ConfigMaps are mounted, and an edit of one restarts the pods. That on /etc/doris may replace the config file.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	ConfigMaps []ConfigMapMount `json:"configMaps,omitempty"`
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	Secrets []SecretMount `json:"secrets,omitempty"`
+	Service Service       `json:"service,omitzero"`
+
+	// PersistentVolume gives each path a claim of one spec. It outranks persistentVolumes.
+	PersistentVolume *PersistentVolume `json:"persistentVolume,omitempty"`
+	// PersistentVolumes give claims to their mountPaths. The last with none covers Doris's own paths.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	PersistentVolumes []PersistentVolume `json:"persistentVolumes,omitempty"`
+	// LogNotStore gives the logs no claim.
+	LogNotStore common.Bool `json:"logNotStore,omitempty"`
+}
+
+// ReadinessProbePolicy has the defaults 1, 3 and 5.
+type ReadinessProbePolicy struct {
+	TimeoutSeconds   common.Int `json:"timeoutSeconds,omitempty"`
+	FailureThreshold common.Int `json:"failureThreshold,omitempty"`
+	PeriodSeconds    common.Int `json:"periodSeconds,omitempty"`
+}
+
+// SystemInitialization is a privileged init container.
+type SystemInitialization struct {
+	// InitImage is selectdb/alpine:latest by default, and for backends their own.
+	InitImage string `json:"initImage,omitempty"`
+	// +listType=atomic
+	Command []string `json:"command,omitempty"`
+	// +listType=atomic
+	Args []string `json:"args,omitempty"`
+
+	common.ResourceRequirements `json:",inline"`
+}
+
+// ConfigMapMount mounts a ConfigMap.
+type ConfigMapMount struct {
+	Name string `json:"name,omitempty"`
+	// MountPath is /etc/doris by default.
+	// +kubebuilder:validation:MaxLength=512
+	MountPath string `json:"mountPath,omitempty"`
+}
+
+// SecretMount mounts a Secret.
+type SecretMount struct {
+	SecretName string `json:"secretName,omitempty"`
+	// MountPath is /etc/doris by default.
+	// +kubebuilder:validation:MaxLength=512
+	MountPath string `json:"mountPath,omitempty"`
+}
+
+// Service adjusts the Service that clients use.
+type Service struct {
+	// Type is ClusterIP (the default), NodePort or LoadBalancer.
+	Type        common.ServiceType `json:"type,omitempty"`
+	Annotations map[string]string  `json:"annotations,omitempty"`
+	// PortMaps count for the type NodePort.
+	// +listType=atomic
+	PortMaps []PortMap `json:"portMaps,omitempty"`
+}
+
+// PortMap gives one of Doris's ports its node port.
+type PortMap struct {
+	NodePort   common.Port `json:"nodePort,omitempty"`
+	TargetPort common.Port `json:"targetPort,omitempty"`
+}
+
+// PersistentVolume describes claims.
+type PersistentVolume struct {
+	// Spec's request of storage can grow, but not shrink. Its access mode is ReadWriteOnce by default.
+	Spec corev1.PersistentVolumeClaimSpec `json:"persistentVolumeClaimSpec,omitzero"`
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	MountPaths []string `json:"mountPaths,omitempty"`
+	// LogNotStore gives the logs no claim.
+	LogNotStore common.Bool `json:"logNotStore,omitempty"`
+	// Annotations go on new claims.
+	Annotations map[string]string `json:"annotations,omitempty"`
+	// Provisioner makes no difference, since the controller makes and grows every claim.
+	Provisioner string `json:"provisioner,omitempty"`
+}

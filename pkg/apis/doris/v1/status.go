@@ -1,0 +1,162 @@
+package v1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// The conditions of a cluster. Each is true when all is well.
+const (
+	// ConditionReady means that the next three are true.
+	ConditionReady = "Ready"
+	// These mean that a part has just the pods that it should, each ready, up to date and alive to Doris.
+	ConditionMetaServiceReady   = "MetaServiceReady"
+	ConditionFrontendsReady     = "FrontendsReady"
+	ConditionComputeGroupsReady = "ComputeGroupsReady"
+	// ConditionStorageReady means that every claim has the size and class that are asked for.
+	ConditionStorageReady = "StorageReady"
+	// ConditionSQLReady means that the controller can ask the master for its nodes.
+	ConditionSQLReady = "SQLReady"
+	// ConditionConfigSound means that nothing in the config files or the spec is known to cause harm.
+	ConditionConfigSound = "ConfigSound"
+)
+
+// Phase says what a part is doing.
+type Phase string
+
+// The phases.
+const (
+	PhaseReady           Phase = "Ready"
+	PhaseReconciling     Phase = "Reconciling"
+	PhaseScaling         Phase = "Scaling"
+	PhaseDecommissioning Phase = "Decommissioning"
+	PhaseScaleDownFailed Phase = "ScaleDownFailed"
+)
+
+// Availability says whether a part has a ready pod. For the frontends it must be a follower.
+type Availability string
+
+// The values are spelled as by the upstream operator.
+const (
+	Available   Availability = "Available"
+	Unavailable Availability = "UnAvailable"
+)
+
+// Health sums up a cluster as the upstream operator does.
+type Health string
+
+// The colours.
+const (
+	// Red means that the meta service or the frontends are unavailable, or at least half of the groups.
+	Red Health = "red"
+	// Yellow means that the meta service or the frontends are not Ready, or that a group is unavailable.
+	Yellow Health = "yellow"
+	Green  Health = "green"
+)
+
+// ClusterStatus is what the controller has decided, and last saw.
+type ClusterStatus struct {
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	ClusterHealth     ClusterHealth     `json:"clusterHealth,omitzero"`
+	MetaServiceStatus MetaServiceStatus `json:"metaServiceStatus,omitzero"`
+	FEStatus          FrontendsStatus   `json:"feStatus,omitzero"`
+	// ComputeGroupStatuses include the groups that are being removed.
+	// +listType=atomic
+	ComputeGroupStatuses []ComputeGroupStatus `json:"computeGroupStatuses,omitempty"`
+
+	// ScaleIns are stored before any node is dropped, and stay until its pod, its row and its claims are gone.
+	// +listType=atomic
+	ScaleIns []ScaleIn `json:"scaleIns,omitempty"`
+}
+
+// ScaleIn records that the pods of a StatefulSet with ordinals from To up to, but without, From are leaving.
+type ScaleIn struct {
+	StatefulSet string `json:"statefulSet"`
+	From        int32  `json:"from"`
+	To          int32  `json:"to"`
+	// Dropped means that Doris has let go of them, so that the pods may go.
+	Dropped bool `json:"dropped,omitempty"`
+}
+
+// ClusterHealth holds the colour, and what it is made from.
+type ClusterHealth struct {
+	Health      Health `json:"health,omitempty"`
+	FEAvailable bool   `json:"feAvailable"`
+	// CGCount counts the groups, CGAvailableCount those with a ready pod, and CGFullAvailableCount those that are Ready.
+	CGCount              int32 `json:"cgCount"`
+	CGAvailableCount     int32 `json:"cgAvailableCount"`
+	CGFullAvailableCount int32 `json:"cgFullAvailableCount"`
+}
+
+// PartStatus is what every part has.
+type PartStatus struct {
+	Phase           Phase        `json:"phase,omitempty"`
+	AvailableStatus Availability `json:"availableStatus,omitempty"`
+}
+
+// MetaServiceStatus describes the meta service.
+type MetaServiceStatus struct {
+	PartStatus `json:",inline"`
+
+	MetaServiceEndpoint string `json:"metaServiceEndpoint,omitempty"`
+	// MSToken is never set, since it is a password.
+	MSToken string `json:"msToken,omitempty"`
+}
+
+// FrontendsStatus describes the frontends.
+type FrontendsStatus struct {
+	PartStatus `json:",inline"`
+
+	// ClusterID names the cluster in FoundationDB. It follows from the namespace and the name.
+	ClusterID string `json:"clusterId,omitempty"`
+}
+
+// ComputeGroupStatus describes one group.
+type ComputeGroupStatus struct {
+	PartStatus `json:",inline"`
+
+	UniqueID        string `json:"uniqueId,omitempty"`
+	StatefulSetName string `json:"statefulsetName,omitempty"`
+	ServiceName     string `json:"serviceName,omitempty"`
+	// ComputeGroupID is Doris's own.
+	ComputeGroupID string `json:"computeGroupId,omitempty"`
+	// Replicas is the number that is asked for, and AvailableReplicas that of ready pods.
+	Replicas          int32 `json:"replicas"`
+	AvailableReplicas int32 `json:"availableReplicas"`
+
+	// SuspendReplicas is never set.
+	SuspendReplicas int32 `json:"suspendReplicas,omitempty"`
+	// GracefulAction is never set, since a backend is drained by its pod's preStop hook.
+	GracefulAction *GracefulAction `json:"gracefulAction,omitempty"`
+}
+
+// GracefulAction is how the upstream operator tracked the restart of a backend.
+type GracefulAction struct {
+	Type           string `json:"type,omitempty"`
+	Phase          string `json:"phase,omitempty"`
+	CurrentPod     string `json:"currentPod,omitempty"`
+	TargetRevision string `json:"targetRevision,omitempty"`
+	LastMessage    string `json:"lastMessage,omitempty"`
+
+	StartedAt  metav1.Time `json:"startedAt,omitzero"`
+	DeadlineAt metav1.Time `json:"deadlineAt,omitzero"`
+
+	CurrentOrdinal            int32  `json:"currentOrdinal,omitempty"`
+	DesiredReplicas           *int32 `json:"desiredReplicas,omitempty"`
+	InitialRestartCount       int32  `json:"initialRestartCount,omitempty"`
+	StableBackendObservations int32  `json:"stableBackendObservations,omitempty"`
+
+	DrainTriggered         bool `json:"drainTriggered,omitempty"`
+	SentinelWritten        bool `json:"sentinelWritten,omitempty"`
+	RestartAnomalyDetected bool `json:"restartAnomalyDetected,omitempty"`
+
+	InitialPodUID               string `json:"initialPodUID,omitempty"`
+	InitialContainerID          string `json:"initialContainerID,omitempty"`
+	InitialBackendStartTime     string `json:"initialBackendStartTime,omitempty"`
+	InitialBackendEpoch         string `json:"initialBackendEpoch,omitempty"`
+	ReplacementPodUID           string `json:"replacementPodUID,omitempty"`
+	ReplacementContainerID      string `json:"replacementContainerID,omitempty"`
+	ReplacementBackendStartTime string `json:"replacementBackendStartTime,omitempty"`
+	ReplacementBackendEpoch     string `json:"replacementBackendEpoch,omitempty"`
+}

@@ -1,0 +1,131 @@
+// Package doris holds the controller of DorisDisaggregatedCluster. sync.go is its table of contents.
+package doris
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/pods"
+	"github.com/dbwright/dbwright/internal/kube/queue"
+	"github.com/dbwright/dbwright/internal/kube/refs"
+	"github.com/dbwright/dbwright/internal/kube/tasks"
+	"github.com/dbwright/dbwright/internal/kube/volumes"
+	"github.com/dbwright/dbwright/internal/naming"
+	sql "github.com/dbwright/dbwright/internal/sqlclient/doris"
+	v1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
+)
+
+// Name identifies the controller in flags, logs and metrics.
+const Name = "doris"
+
+const (
+	maxBackoff = 15 * time.Second
+	// censusPeriod is how often the master of a cluster in which all is well is asked for its nodes.
+	censusPeriod  = 30 * time.Second
+	censusTimeout = 30 * time.Second
+
+	byConfigMap = "configMap"
+	bySecret    = "secret"
+)
+
+type cluster = *v1.DorisDisaggregatedCluster
+
+// Options configure the controller.
+type Options struct {
+	Dial pods.Dialer
+	// FDBNamespaces may hold the FoundationDB ConfigMap of a cluster in any other. "*" allows all.
+	FDBNamespaces []string
+}
+
+// Controller runs Doris clusters.
+type Controller struct {
+	Options
+	env *kube.Env
+
+	clusters     *apply.Kind[cluster]
+	statefulSets *apply.Kind[*appsv1.StatefulSet]
+	pods         *apply.Kind[*corev1.Pod]
+	services     *apply.Kind[*corev1.Service]
+	secrets      *apply.Kind[*corev1.Secret]
+	budgets      *apply.Kind[*policyv1.PodDisruptionBudget]
+	claims       volumes.Claims
+	refusals     *pods.Refusals
+
+	userConfigMaps *refs.Reader[*corev1.ConfigMap]
+	userSecrets    *refs.Secrets
+
+	queue    *queue.Driver
+	censuses *tasks.Poller[inquiry, census]
+	connect  func(context.Context, frontend, sql.Login, *tls.Config) (session, error)
+}
+
+// New builds the controller, and asks env for the informers that it needs.
+func New(env *kube.Env, options Options) (*Controller, error) {
+	informer := env.Resources.Doris().V1().DorisDisaggregatedClusters().TypedInformer()
+	c := &Controller{
+		Options:        options,
+		env:            env,
+		clusters:       apply.NewKind(v1.ClusterKind, informer, env.Dbwright.DorisV1().DorisDisaggregatedClusters),
+		statefulSets:   apply.StatefulSets(env),
+		pods:           apply.Pods(env),
+		services:       apply.Services(env),
+		secrets:        apply.Secrets(env),
+		budgets:        apply.Budgets(env),
+		claims:         volumes.NewClaims(env),
+		refusals:       pods.NewRefusals(env),
+		userConfigMaps: refs.NewConfigMaps(env),
+		userSecrets:    refs.NewSecrets(env),
+		connect: func(ctx context.Context, to frontend, login sql.Login, secure *tls.Config) (session, error) {
+			return sql.Connect(ctx, func(ctx context.Context) (net.Conn, error) { return options.Dial(ctx, to.Address, int(to.port)) }, login, secure)
+		},
+	}
+	c.queue = queue.New(Name, maxBackoff, c.sync)
+	c.censuses = tasks.NewPoller(censusTimeout, censusPeriod, c.queue.Add, c.takeCensus)
+	return c, errors.Join(
+		informer.AddTypedIndexers(cache.TypedIndexers[cluster]{byConfigMap: configMapsOf, bySecret: secretsOf}),
+		c.pods.IndexBy(naming.DorisLabel),
+		c.statefulSets.IndexBy(naming.DorisLabel),
+		queue.Watch(c.queue, c.clusters, queue.Itself),
+		watchChildren(c.queue, c.statefulSets),
+		watchChildren(c.queue, c.pods),
+		watchChildren(c.queue, c.services),
+		watchChildren(c.queue, c.secrets),
+		watchChildren(c.queue, c.budgets),
+		watchChildren(c.queue, c.claims.Kind),
+		queue.Watch(c.queue, c.userConfigMaps, queue.Referring(informer, byConfigMap)),
+		queue.Watch(c.queue, c.userSecrets, queue.Referring(informer, bySecret)),
+		queue.Watch(c.queue, c.refusals, func(name cache.ObjectName) []cache.ObjectName {
+			if set := c.statefulSets.Cached(name.Namespace, name.Name); set != nil {
+				return queue.Labelled[*appsv1.StatefulSet](naming.DorisLabel)(set)
+			}
+			return nil
+		}),
+	)
+}
+
+func watchChildren[T kube.Object](q *queue.Driver, of *apply.Kind[T]) error {
+	return queue.Watch(q, of, queue.Labelled[T](naming.DorisLabel))
+}
+
+// HasSynced reports whether the controller's caches have been filled.
+func (c *Controller) HasSynced() bool { return c.queue.HasSynced() }
+
+// Run works from when this replica leads until ctx ends. It returns when its workers and tasks have stopped.
+func (c *Controller) Run(ctx context.Context, workers int, leading <-chan struct{}) {
+	defer c.censuses.Close()
+	select {
+	case <-leading:
+		c.queue.Run(ctx, workers)
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,69 @@
+package doris
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/dbwright/dbwright/internal/kube/status"
+	v1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
+	resources "github.com/dbwright/dbwright/pkg/resources/doris"
+)
+
+// syncGroups treats each group on its own. Their faults come before their waits.
+func (p *pass) syncGroups(ctx context.Context) (err error) {
+	s := &p.next.Status
+	s.ComputeGroupStatuses = nil
+	for _, w := range p.groups {
+		count, errScale := p.scaleIn(ctx, w)
+		if w.removed {
+			err = errors.Join(err, errScale, p.removeGroup(ctx, w, count))
+		} else {
+			w.unbuilt = cmp.Or(w.unbuilt, p.account)
+			w.relyOn(p.frontends, resources.QueryPort)
+			err = errors.Join(err, errScale, p.syncPart(ctx, w, count, []*part{p.metaService}))
+		}
+		s.ComputeGroupStatuses = append(s.ComputeGroupStatuses, p.describeGroup(w))
+	}
+	if len(p.model.Groups) == 0 {
+		err = errors.Join(err, status.Problemf("NoComputeGroups", "without a compute group, no query can run"))
+	}
+	return err
+}
+
+// removeGroup scales a group in to nothing first. Its StatefulSet goes last, since it is what tells of the group.
+func (p *pass) removeGroup(ctx context.Context, w *part, count int32) error {
+	if w.unseen != nil || w.set == nil {
+		return w.unseen
+	}
+	if w.phase = cmp.Or(w.phase, v1.PhaseScaling); w.replicas() > 0 || recordOf(p.ddc.Status.ScaleIns, w) != nil {
+		return cmp.Or(p.resize(ctx, w, count), error(status.Problemf(status.ReasonWaiting, "%s is being removed", w.set.Name)))
+	}
+	err := errors.Join(
+		p.services.Discard(ctx, p.owner, w.Names.Service()),
+		p.services.Discard(ctx, p.owner, w.Names.Subdomain()),
+		p.budgets.Remove(ctx, p.owner, w.Names.StatefulSet()),
+	)
+	if err == nil {
+		err = p.statefulSets.Delete(ctx, w.set)
+	}
+	return cmp.Or(err, error(status.Problemf(status.ReasonWaiting, "%s is being removed", w.set.Name)))
+}
+
+func (p *pass) describeGroup(w *part) v1.ComputeGroupStatus {
+	s := v1.ComputeGroupStatus{
+		PartStatus: w.describe(w.available()), UniqueID: w.Names.Group, StatefulSetName: w.Names.StatefulSet(), ServiceName: w.Names.Subdomain(),
+		Replicas: w.Count, AvailableReplicas: w.ready(w.replicas()),
+	}
+	was := p.ddc.Status.ComputeGroupStatuses
+	if i := slices.IndexFunc(was, func(g v1.ComputeGroupStatus) bool { return g.UniqueID == s.UniqueID }); i >= 0 {
+		s.ComputeGroupID = was[i].ComputeGroupID
+	}
+	if pod := w.pods[0]; pod != nil && p.census != nil {
+		if row := p.census.rowOf(w.Names, 0, pod.Status.PodIP); row != nil {
+			s.ComputeGroupID = cmp.Or(row.groupID, s.ComputeGroupID)
+		}
+	}
+	return s
+}

@@ -1,0 +1,97 @@
+package doris
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/dbwright/dbwright/internal/kube/pods"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/naming"
+	sql "github.com/dbwright/dbwright/internal/sqlclient/doris"
+	"github.com/dbwright/dbwright/pkg/apis/common"
+	resources "github.com/dbwright/dbwright/pkg/resources/doris"
+)
+
+const reasonSQLFailed = "SQLFailed"
+
+// inquiry asks the master for its nodes, and has it let go of those that are leaving.
+type inquiry struct {
+	// frontends are the ready ones, which all pass statements on to the master.
+	frontends []frontend
+	login     sql.Login
+	tls       resources.TLS
+	// serving are the ready pods. A change among them calls for a new answer.
+	serving    []node
+	departures []departure
+}
+
+type frontend struct {
+	pods.Address
+	port int32
+}
+
+// node is a pod that Doris may have a row for.
+type node struct {
+	part    naming.DorisPart
+	ordinal int32
+	address string
+}
+
+// inquire puts the stored scale-ins to the master, and takes its answer if there is one.
+func (p *pass) inquire(ctx context.Context) {
+	var q inquiry
+	q.login, p.account = p.syncAccount(ctx)
+	for _, w := range p.parts()[1:] {
+		for _, ordinal := range slices.Sorted(maps.Keys(w.pods)) {
+			if pod := w.pods[ordinal]; pods.Ready(pod) && ordinal < p.staying(w) {
+				if q.serving = append(q.serving, node{w.Names, ordinal, pod.Status.PodIP}); w == p.frontends {
+					q.frontends = append(q.frontends, frontend{pods.AddressOf(pod), portOf(pod.Spec, resources.QueryPort)})
+				}
+			}
+		}
+		if record := recordOf(p.ddc.Status.ScaleIns, w); record != nil && w.unseen == nil {
+			q.departures = append(q.departures, p.departureOf(w, *record))
+		}
+	}
+	var err error
+	if p.frontends.unbuilt == nil {
+		q.tls, err = p.frontends.Config.ClientTLS(p.frontends.Part, p.frontends.mounted)
+	}
+	switch err = cmp.Or(p.account, err); {
+	case len(q.frontends) == 0:
+		p.sqlTrouble = status.Problemf(status.ReasonWaiting, "no frontend is ready")
+	case err != nil:
+		p.sqlTrouble = status.Problemf(reasonSQLFailed, "%v", err)
+	default:
+		if answer, known := p.censuses.Ask(ctx, p.key, "", q); known && answer.err != nil {
+			p.sqlTrouble = status.Problemf(reasonSQLFailed, "%v", answer.err)
+		} else if known {
+			p.census = &answer
+		}
+	}
+}
+
+// syncAccount returns the login that the entry scripts use too. If it is in the spec, it stores it for them.
+func (p *pass) syncAccount(ctx context.Context) (login sql.Login, err error) {
+	login = openRoot
+	if admin := p.model.Admin; admin != nil {
+		_, err = p.secrets.Apply(ctx, p.owner, resources.AdminSecret(p.model))
+		return sql.Login{User: admin.Name, Password: admin.Password}, err
+	}
+	if p.model.AuthSecret == "" {
+		return login, nil
+	}
+	read := func(key string) (string, error) {
+		value, err := p.userSecrets.Value(ctx, p.key.Namespace, common.SecretKeyReference{Name: p.model.AuthSecret, Key: key})
+		return strings.TrimRight(value, "\n"), err // As a shell does.
+	}
+	user, _ := read(corev1.BasicAuthUsernameKey) // It is optional.
+	login.User = cmp.Or(user, login.User)
+	login.Password, err = read(corev1.BasicAuthPasswordKey)
+	return login, err
+}

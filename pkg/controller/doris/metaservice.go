@@ -1,0 +1,66 @@
+package doris
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/dbwright/dbwright/internal/kube/status"
+	resources "github.com/dbwright/dbwright/pkg/resources/doris"
+)
+
+const (
+	reasonNoFDB    = "FDBUnknown"
+	clusterFileKey = "cluster-file"
+)
+
+// syncMetaService keeps the FoundationDB address that the pods have while no other can be read, so that such a
+// failure restarts nothing.
+func (p *pass) syncMetaService(ctx context.Context) error {
+	w := p.metaService
+	var errFDB error
+	if w.FDB, errFDB = p.readFDB(ctx); errFDB != nil && w.set != nil {
+		w.FDB = resources.FDBOf(w.set.Spec.Template.Spec)
+	}
+	if w.FDB == "" {
+		w.unbuilt, errFDB = errors.Join(w.unbuilt, errFDB), nil
+	}
+	err := p.syncPart(ctx, w, w.Count, nil)
+	s := &p.next.Status.MetaServiceStatus
+	s.PartStatus, s.MSToken = w.describe(w.available()), ""
+	if port := w.Config.Port(resources.BRPCPort); port != 0 {
+		s.MetaServiceEndpoint = resources.MetaEndpoint(p.model, port)
+	}
+	return errors.Join(errFDB, err)
+}
+
+func (p *pass) readFDB(ctx context.Context) (string, error) {
+	text, source := p.ddc.Spec.MetaService.FDB.Address, "spec.metaService.fdb.address"
+	if name := fdbConfigMap(p.ddc); text == "" {
+		if name.Name == "" {
+			return "", status.Problemf(reasonNoFDB, "spec.metaService.fdb needs an address or a ConfigMap")
+		}
+		if name.Namespace != p.key.Namespace && !slices.Contains(p.FDBNamespaces, name.Namespace) && !slices.Contains(p.FDBNamespaces, "*") {
+			return "", status.Problemf(reasonNoFDB, "ConfigMap %s is in another namespace, which the controller's --fdb-namespaces does not allow", name)
+		}
+		found, err := p.userConfigMaps.Get(ctx, name.Namespace, name.Name)
+		if cmp.Or(p.env.Namespace, name.Namespace) != name.Namespace { // No watch reaches it.
+			p.report.After(censusPeriod)
+			found, err = p.env.Kube.CoreV1().ConfigMaps(name.Namespace).Get(ctx, name.Name, metav1.GetOptions{})
+		}
+		if err != nil {
+			return "", err
+		} else if found == nil {
+			return "", status.Problemf(reasonNoFDB, "ConfigMap %s does not exist", name)
+		}
+		text, source = found.Data[clusterFileKey], clusterFileKey+" of ConfigMap "+name.String()
+	}
+	line, err := resources.ParseFDB(text)
+	if err != nil {
+		return "", status.Problemf(reasonNoFDB, "%s %v", source, err)
+	}
+	return line, nil
+}

@@ -1,0 +1,93 @@
+package doris
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube/status"
+	v1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
+	resources "github.com/dbwright/dbwright/pkg/resources/doris"
+)
+
+const (
+	reasonConfigMissing = "ConfigMapMissing"
+	reasonConfigInvalid = "ConfigInvalid"
+)
+
+func partsOf(spec v1.ClusterSpec) []v1.Part {
+	parts := []v1.Part{spec.MetaService.Part, spec.FeSpec.Part}
+	for _, group := range spec.ComputeGroups {
+		parts = append(parts, group.Part)
+	}
+	return parts
+}
+
+// fdbConfigMap has no name if the spec gives none.
+func fdbConfigMap(ddc cluster) cache.ObjectName {
+	given := ddc.Spec.MetaService.FDB.ConfigMapNamespaceName
+	return cache.NewObjectName(cmp.Or(given.Namespace, ddc.Namespace), given.Name)
+}
+
+func configMapsOf(ddc cluster) ([]string, error) {
+	keys := []string{fdbConfigMap(ddc).String()}
+	for _, part := range partsOf(ddc.Spec) {
+		for _, mount := range part.ConfigMaps {
+			keys = append(keys, cache.NewObjectName(ddc.Namespace, mount.Name).String())
+		}
+	}
+	return keys, nil
+}
+
+func secretsOf(ddc cluster) ([]string, error) {
+	keys := []string{cache.NewObjectName(ddc.Namespace, strings.TrimSpace(ddc.Spec.AuthSecret)).String()}
+	for _, part := range partsOf(ddc.Spec) {
+		for _, mount := range part.Secrets {
+			keys = append(keys, cache.NewObjectName(ddc.Namespace, mount.SecretName).String())
+		}
+	}
+	return keys, nil
+}
+
+// readConfig finds a part's ports and volumes in what it mounts.
+func (p *pass) readConfig(ctx context.Context, w *part) (err error) {
+	if len(w.Errs) > 0 {
+		return status.Problemf(status.ReasonInvalidSpec, "%v", w.Errs.ToAggregate())
+	}
+	for _, mount := range w.ConfigMaps {
+		found, errGet := p.userConfigMaps.Get(ctx, p.key.Namespace, mount.Name)
+		if w.mounted.ConfigMaps = append(w.mounted.ConfigMaps, found); found == nil {
+			err = errors.Join(err, cmp.Or(errGet, error(status.Problemf(reasonConfigMissing, "ConfigMap %s does not exist", mount.Name))))
+		}
+	}
+	for _, mount := range w.Secrets {
+		found, errGet := p.userSecrets.Get(ctx, p.key.Namespace, mount.SecretName)
+		if w.mounted.Secrets = append(w.mounted.Secrets, found); found == nil {
+			err = errors.Join(err, cmp.Or(errGet, error(status.Problemf(status.ReasonSecretMissing, "Secret %s does not exist", mount.SecretName))))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if w.Config, err = resources.ReadConfig(w.Part, w.mounted); err == nil {
+		w.Volumes, err = resources.Volumes(w.Part, w.Config)
+	}
+	if err != nil {
+		return status.Problemf(reasonConfigInvalid, "%s: %v", w.Names.StatefulSet(), err)
+	}
+	return nil
+}
+
+// relyOn gives a part the port of the one that it registers with. If that one's config cannot be read, it is the
+// port that its pods have.
+func (w *part) relyOn(other *part, port string) {
+	if w.UpstreamPort = other.Config.Port(port); other.unbuilt != nil && other.set != nil {
+		w.UpstreamPort = portOf(other.set.Spec.Template.Spec, port)
+	}
+	if w.UpstreamPort == 0 && w.unbuilt == nil || w.set == nil && w.unbuilt == nil && !other.available() {
+		w.unbuilt = status.Problemf(status.ReasonWaiting, "%s waits for %s", w.Names.StatefulSet(), other.Names.StatefulSet())
+	}
+}

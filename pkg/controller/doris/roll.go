@@ -1,0 +1,108 @@
+package doris
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/dbwright/dbwright/internal/kube/pods"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/naming"
+	resources "github.com/dbwright/dbwright/pkg/resources/doris"
+)
+
+// inherited stands for the version of a pod that the upstream operator had brought up to date, until ours is known.
+const inherited = "inherited"
+
+// outdated returns the ordinals of the pods that stay and were made from an earlier template, the highest first.
+func (w *part) outdated() (ordinals []int32) {
+	for _, ordinal := range slices.Backward(slices.Sorted(maps.Keys(w.pods))) {
+		version := w.pods[ordinal].Annotations[naming.ConfigAnnotation]
+		if ordinal < min(w.Count, w.replicas()) && version != w.set.Spec.Template.Annotations[naming.ConfigAnnotation] && version != inherited {
+			ordinals = append(ordinals, ordinal)
+		}
+	}
+	return ordinals
+}
+
+// upgraded reports whether every pod that stays is ready, and has the spec's image.
+func (w *part) upgraded() bool {
+	if w.set == nil || w.removed {
+		return w.unseen == nil
+	}
+	for ordinal := range min(w.Count, w.replicas()) {
+		if pod := w.pods[ordinal]; !pods.Ready(pod) || imageOf(pod.Spec, w) != w.Image {
+			return false
+		}
+	}
+	return true
+}
+
+// heldBy returns the earlier part that keeps a new image out of this one's template, where a pod that is evicted
+// would get it out of turn. Nothing holds back a part that is down, or the way back to an image that it still runs.
+func (w *part) heldBy(earlier []*part) *part {
+	if w.set == nil || !w.available() || cmp.Or(imageOf(w.set.Spec.Template.Spec, w), w.Image) == w.Image {
+		return nil
+	}
+	runs := slices.ContainsFunc(slices.Collect(maps.Values(w.pods)), func(pod *corev1.Pod) bool { return imageOf(pod.Spec, w) == w.Image })
+	if i := slices.IndexFunc(earlier, func(other *part) bool { return !other.upgraded() }); i >= 0 && !runs {
+		return earlier[i]
+	}
+	return nil
+}
+
+// roll replaces the outdated pods that do not serve at once, and the others one at a time while the part is whole.
+func (p *pass) roll(ctx context.Context, w *part, earlier []*part, held *part) error {
+	if err := p.stampInherited(ctx, w); err != nil || w.set.Status.ObservedGeneration < w.set.Generation {
+		return err
+	}
+	outdated := w.outdated()
+	// A frontend that waits for a quorum may hold the only copy of the catalog.
+	fragile := slices.ContainsFunc(w.Volumes, func(v resources.Volume) bool { return v.Catalog && !v.Persistent() })
+	var err error
+	for _, ordinal := range outdated {
+		if pod := w.pods[ordinal]; pods.Stuck(pod) || !pods.Ready(pod) && !fragile {
+			err = errors.Join(err, p.pods.Delete(ctx, pod))
+		}
+	}
+	if i := slices.IndexFunc(earlier, func(other *part) bool { return len(other.outdated()) > 0 }); i >= 0 && len(outdated) > 0 {
+		held = cmp.Or(held, earlier[i])
+	}
+	switch {
+	case held != nil:
+		return errors.Join(err, status.Problemf(status.ReasonWaiting, "%s is updated after %s", w.set.Name, held.Names.StatefulSet()))
+	case len(outdated) == 0 || w.ready(w.replicas()) < w.replicas() || recordOf(p.next.Status.ScaleIns, w) != nil:
+		return err
+	case w.Names.Role != naming.MetaService && p.sqlTrouble == nil && (p.census == nil || p.absentee(w) != nil):
+		return nil
+	case w.Names.Role == naming.Frontend:
+		rank, err := p.masterLast()
+		if err != nil {
+			return err
+		}
+		slices.SortStableFunc(outdated, func(a, b int32) int { return rank(a) - rank(b) })
+	}
+	return p.pods.Delete(ctx, w.pods[outdated[0]])
+}
+
+// stampInherited counts an adopted pod as up to date, unless it has another image than the template.
+func (p *pass) stampInherited(ctx context.Context, w *part) (err error) {
+	for ordinal, pod := range w.pods {
+		if pod.Annotations[naming.ConfigAnnotation] != inherited {
+			continue
+		}
+		version := w.set.Spec.Template.Annotations[naming.ConfigAnnotation]
+		if imageOf(pod.Spec, w) != imageOf(w.set.Spec.Template.Spec, w) {
+			version = "outdated"
+		}
+		var errEdit error
+		w.pods[ordinal], errEdit = p.pods.Edit(ctx, pod, func(pod *corev1.Pod) { metav1.SetMetaDataAnnotation(&pod.ObjectMeta, naming.ConfigAnnotation, version) })
+		err = errors.Join(err, errEdit)
+	}
+	return err
+}

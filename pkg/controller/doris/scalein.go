@@ -1,0 +1,129 @@
+package doris
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/naming"
+	v1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
+)
+
+func recordOf(records []v1.ScaleIn, w *part) *v1.ScaleIn {
+	if i := slices.IndexFunc(records, func(r v1.ScaleIn) bool { return r.StatefulSet == w.Names.StatefulSet() }); i >= 0 {
+		return &records[i]
+	}
+	return nil
+}
+
+// staying is the number of a part's pods that no scale-in has claimed.
+func (p *pass) staying(w *part) int32 {
+	if record := recordOf(p.ddc.Status.ScaleIns, w); record != nil {
+		return record.To
+	}
+	return w.Count
+}
+
+// scaleIn returns how many pods a part may have now. Nodes are dropped only once that is recorded, pods go only
+// once they are dropped, and claims only once pods and rows are gone. Doris cannot take a drop back, so one that
+// has begun is finished before the count may rise again.
+func (p *pass) scaleIn(ctx context.Context, w *part) (count int32, _ error) {
+	record := recordOf(p.next.Status.ScaleIns, w)
+	switch {
+	case w.unseen != nil || len(w.Errs) > 0:
+		return w.replicas(), nil
+	case record == nil && w.Count >= w.replicas():
+		return w.Count, nil
+	case record == nil:
+		return w.replicas(), p.beginScaleIn(w)
+	}
+	if count = record.From; record.Dropped {
+		count = record.To
+	}
+	if p.census == nil {
+		return count, p.awaitCensus(w)
+	}
+	progress := p.census.departures[record.StatefulSet]
+	switch {
+	case !record.Dropped && progress.untouched(record.To, min(w.Count, record.From)):
+		if record.To = w.Count; record.To >= record.From {
+			p.endScaleIn(w)
+		}
+	case progress.err != nil:
+		w.phase = v1.PhaseScaleDownFailed
+		return count, status.Problemf(string(w.phase), "%s: %v", record.StatefulSet, progress.err)
+	case progress.draining != "":
+		w.phase = v1.PhaseDecommissioning
+		return count, status.Problemf(status.ReasonWaiting, "%s is being decommissioned", progress.draining)
+	case !progress.gone:
+	case !record.Dropped:
+		record.Dropped = true
+	case progress.podsGone:
+		if err := p.discardClaims(ctx, w, *record); err != nil {
+			return count, err
+		}
+		p.endScaleIn(w)
+	}
+	w.phase = v1.PhaseScaling
+	return count, status.Problemf(status.ReasonWaiting, "%s is being scaled in", w.Names.StatefulSet())
+}
+
+// beginScaleIn records nothing until SQL works, so that up to then a change of mind costs nothing.
+func (p *pass) beginScaleIn(w *part) error {
+	if p.census == nil {
+		return p.awaitCensus(w)
+	}
+	for ordinal := w.Count; ordinal < w.replicas(); ordinal++ {
+		if row := p.census.rowOf(w.Names, ordinal, w.address(ordinal)); row != nil && row.follower {
+			w.phase = v1.PhaseScaleDownFailed
+			return status.Problemf(string(w.phase), "%s is a follower, and only observers are dropped", w.Names.Pod(ordinal))
+		}
+	}
+	w.phase = v1.PhaseScaling
+	p.next.Status.ScaleIns = append(p.next.Status.ScaleIns, v1.ScaleIn{StatefulSet: w.set.Name, From: w.replicas(), To: w.Count})
+	return status.Problemf(status.ReasonWaiting, "%s is being scaled in", w.set.Name)
+}
+
+func (p *pass) endScaleIn(w *part) {
+	p.next.Status.ScaleIns = slices.DeleteFunc(p.next.Status.ScaleIns, func(r v1.ScaleIn) bool { return r.StatefulSet == w.Names.StatefulSet() })
+}
+
+func (p *pass) awaitCensus(w *part) error {
+	if p.sqlTrouble != nil {
+		w.phase = v1.PhaseScaleDownFailed
+		return status.Problemf(string(w.phase), "%s cannot go on scaling in: %v", w.Names.StatefulSet(), p.sqlTrouble)
+	}
+	w.phase = v1.PhaseScaling
+	return status.Problemf(status.ReasonWaiting, "%s is being scaled in", w.Names.StatefulSet())
+}
+
+// discardClaims also lets a later frontend of that ordinal register, which one with metadata never does.
+func (p *pass) discardClaims(ctx context.Context, w *part, record v1.ScaleIn) (errs error) {
+	if w.set == nil {
+		return nil
+	}
+	for ordinal := record.To; ordinal < record.From; ordinal++ {
+		for _, template := range w.set.Spec.VolumeClaimTemplates {
+			claim, err := p.claims.Owned(ctx, p.keeper, w.Names.Claim(template.Name, ordinal))
+			if claim != nil {
+				if claim, err = p.claims.SetFinalizer(ctx, claim, naming.DorisClaimFinalizer, false); err == nil {
+					err = p.claims.Delete(ctx, claim)
+				}
+			}
+			if !apply.IsForeign(err) {
+				errs = errors.Join(errs, err)
+			}
+		}
+	}
+	return errs
+}
+
+// address is empty if there is no such pod.
+func (w *part) address(ordinal int32) string {
+	if pod := w.pods[ordinal]; pod != nil {
+		return pod.Status.PodIP
+	}
+	return ""
+}

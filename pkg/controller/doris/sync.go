@@ -1,0 +1,80 @@
+package doris
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/status"
+	"github.com/dbwright/dbwright/internal/naming"
+	v1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
+	resources "github.com/dbwright/dbwright/pkg/resources/doris"
+)
+
+// sync takes each part of one cluster a step further, in the order of an upgrade, and describes the whole.
+func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Duration, error) {
+	ddc := c.clusters.Cached(key.Namespace, key.Name)
+	if ddc == nil || ddc.DeletionTimestamp != nil {
+		c.censuses.Keep(key)
+		return 0, nil // The garbage collector removes all but the claims.
+	}
+	model, errs := resources.FromResource(ddc)
+	p := &pass{Controller: c, key: key, ddc: ddc, next: ddc.DeepCopy(), model: model, owner: apply.OwnerOf(ddc, v1.ClusterKind)}
+	p.keeper = p.owner.Keeping(labels.Set{naming.DorisClusterLabel: key.Name})
+	if len(errs) > 0 { // What runs is left as it is.
+		p.report.Conclude(status.Problemf(status.ReasonInvalidSpec, "%v", errs.ToAggregate()))
+		return p.finish(ctx)
+	}
+
+	p.observe(ctx)
+	p.inquire(ctx)
+	p.report.Run(ctx,
+		status.Part{Condition: v1.ConditionMetaServiceReady, Sync: p.syncMetaService},
+		status.Part{Condition: v1.ConditionComputeGroupsReady, Sync: p.syncGroups},
+		status.Part{Condition: v1.ConditionFrontendsReady, Sync: p.syncFrontends},
+	)
+	p.summarize()
+	return p.finish(ctx)
+}
+
+// pass is the state of one sync. Each step leaves here what later ones need.
+type pass struct {
+	*Controller
+	key cache.ObjectName
+	// ddc is as it is stored, and next gathers its new status.
+	ddc, next cluster
+	model     resources.Cluster
+	// keeper owns the claims, which outlive the cluster.
+	owner, keeper apply.Owner
+	report        status.Report
+
+	metaService, frontends *part
+	// groups end with those that the spec no longer names.
+	groups []*part
+
+	// account is why the pods could not log in.
+	account error
+	// census is nil until the master has answered about these very pods. If it cannot, sqlTrouble says why.
+	census     *census
+	sqlTrouble error
+	storage    error
+}
+
+// finish writes the status, also after a failure, which is when users read it.
+func (p *pass) finish(ctx context.Context) (_ time.Duration, err error) {
+	was, s := p.ddc.Status, &p.next.Status
+	s.ObservedGeneration, s.Conditions = p.ddc.Generation, p.report.Conditions(was.Conditions, p.ddc.Generation)
+	newSpec := false
+	if !p.report.Stale {
+		if err = status.Write(ctx, p.clusters, p.env.Dbwright.DorisV1().DorisDisaggregatedClusters(p.key.Namespace), p.ddc, p.next); err == nil {
+			status.Announce(p.env.Recorder, p.next, was.Conditions, s.Conditions)
+			newSpec = p.metaService != nil && was.ObservedGeneration != s.ObservedGeneration
+		}
+	}
+	status.AnnounceSynced(p.env.Recorder, p.next, p.owner, newSpec)
+	return p.report.Again, errors.Join(p.report.Err, err)
+}

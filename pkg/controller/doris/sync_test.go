@@ -1,0 +1,104 @@
+package doris
+
+import (
+	"fmt"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/dbwright/dbwright/internal/kube/kubetest"
+	v1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
+)
+
+func TestPartsStartInOrderAndFailApart(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.start("{metaService: {fdb: {address: null, configMapNamespaceName: {namespace: private, name: fdb}}}, computeGroups: [{uniqueId: g, image: be}, {uniqueId: h, image: be, configMaps: [{name: h}]}]}")
+		f.expect("Ready", "False FDBUnknown: ConfigMap private/fdb is in another namespace")
+		f.expectObjects("")
+		f.edit("{metaService: {fdb: {configMapNamespaceName: {namespace: fdb}}}}")
+		f.putConfigMap("fdb", "fdb", "cluster-file", "a:b@fdb:4500\n")
+		f.Equal("the order", f.started, "[demo-ms-0 demo-fe-0 demo-g-0]")
+		f.expect("Ready", "False ConfigMapMissing: ConfigMap h does not exist")
+		f.Equal("the health", f.status().ClusterHealth, "{red true 2 1 1}")
+
+		f.putConfigMap(namespace, "h", "be.conf", "be_port = 1\n")
+		f.expect("Ready", "True")
+		f.expect("ConfigSound", "demo-h: be.conf needs deploy_mode")
+		f.Equal("the health", f.status().ClusterHealth, "{green true 2 2 2}")
+		f.Equal("the group's id", f.status().ComputeGroupStatuses[1].ComputeGroupID, "ZNES")
+		f.ExpectQuiet()
+
+		f.putConfigMap(namespace, "h", "be.conf", "deploy_mode = cloud\n")
+		f.Equal("the restarts for an edit", f.started, "[demo-h-0]")
+		f.putConfigMap(namespace, "h", "be.conf", "deploy_mode = cloud\n")
+		kubetest.Must(0, f.User.Kube.CoreV1().ConfigMaps("fdb").Delete(f.T.Context(), "fdb", metav1.DeleteOptions{}))
+		f.settle()
+		f.expect("MetaServiceReady", "False FDBUnknown")
+		f.Equal("the restarts for no edit", f.started, "[]")
+
+		f.change(func(d *fakeDoris) { delete(d.nodes, "demo-g-0") })
+		f.expect("ComputeGroupsReady", "False NodeNotAlive: demo-g-0")
+	})
+}
+
+func TestUpgradeOrder(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.followers, f.doris.master = 3, "demo-fe-2"
+		f.start("{metaService: {replicas: 2}, feSpec: {replicas: 4, electionNumber: 3}, " + group("replicas: 2") + "}")
+		images := func(backend string) string {
+			return "{metaService: {image: ms2}, feSpec: {image: fe2}, computeGroups: [{uniqueId: g, replicas: 2, image: " + backend + "}]}"
+		}
+		f.edit(images(brokenImage))
+		f.Equal("the restarts", f.started, "[demo-ms-1 demo-ms-0 demo-g-1]")
+		f.expect("Ready", "False ImagePullFailed: demo-g-1")
+		f.expect("FrontendsReady", "demo-fe is updated after demo-g")
+		set := kubetest.Must(f.User.Kube.AppsV1().StatefulSets(namespace).Get(f.T.Context(), "demo-fe", metav1.GetOptions{}))
+		f.Equal("the image of a frontend that is evicted meanwhile", set.Spec.Template.Spec.Containers[0].Image, "fe")
+
+		f.Restart()
+		f.edit(images("be2"))
+		f.Equal("the restarts", f.started, "[demo-g-1 demo-g-0 demo-fe-3 demo-fe-1 demo-fe-0 demo-fe-2]")
+		f.expect("Ready", "True")
+	})
+}
+
+func TestClaimsCannotBeRenamed(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.start("{feSpec: {" + claims + "}}")
+		f.edit("{feSpec: {image: fe2, replicas: 2, persistentVolume: null}}")
+		f.expect("Ready", "False StorageTemplateImmutable: demo-fe has the claims [fe-meta], which cannot become []")
+		f.Equal("the new pods", f.started, "[demo-fe-1]")
+	})
+}
+
+func TestAnAdminsPasswordStaysInASecret(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.start("{adminUser: {name: ops, password: hidden}}")
+		f.expect("SQLReady", "True") // Root is still open.
+		secret := kubetest.Must(f.User.Kube.CoreV1().Secrets(namespace).Get(f.T.Context(), "demo-doris-admin", metav1.GetOptions{}))
+		f.Equal("the stored password", string(secret.Data[corev1.BasicAuthPasswordKey]), "hidden")
+		f.edit("{adminUser: {password: changed}}")
+		f.Equal("the restarts", f.started, "[]")
+	})
+}
+
+func TestHealthIsUpstreams(t *testing.T) {
+	up, limping := v1.PartStatus{Phase: v1.PhaseReady, AvailableStatus: v1.Available}, v1.PartStatus{AvailableStatus: v1.Available}
+	for _, tc := range []struct {
+		metaService, frontends v1.PartStatus
+		readyPods              []int32
+		want                   v1.Health
+	}{
+		{up, up, []int32{1}, v1.Green}, {up, up, nil, v1.Red}, {up, up, []int32{1, 0}, v1.Red}, {up, up, []int32{1, 1, 0}, v1.Yellow},
+		{limping, up, []int32{1}, v1.Yellow}, {up, limping, []int32{1}, v1.Yellow}, {v1.PartStatus{}, up, []int32{1}, v1.Red}, {up, v1.PartStatus{}, []int32{1}, v1.Red},
+	} {
+		var groups []v1.ComputeGroupStatus
+		for _, n := range tc.readyPods {
+			groups = append(groups, v1.ComputeGroupStatus{AvailableReplicas: n})
+		}
+		if got := healthOf(tc.metaService, tc.frontends, groups).Health; got != tc.want {
+			t.Errorf("%s gave %s", fmt.Sprint(tc), got)
+		}
+	}
+}

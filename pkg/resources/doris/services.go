@@ -1,0 +1,39 @@
+package doris
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/dbwright/dbwright/internal/naming"
+	v1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
+)
+
+// Services returns the part's Service for clients, and the headless one if it has one. Nodes register by the
+// names that the second gives them, before they are ready, whatever the type of the first.
+func Services(p Part, c Config) []*corev1.Service {
+	client := &corev1.Service{ObjectMeta: p.Names.Meta(p.Names.Service()), Spec: corev1.ServiceSpec{
+		Type: p.ServiceType, Selector: p.Names.Selector(), SessionAffinity: corev1.ServiceAffinityClientIP,
+	}}
+	if client.Annotations = p.Service.Annotations; p.ServiceType == corev1.ServiceTypeLoadBalancer { // Many refuse it.
+		client.Spec.SessionAffinity = corev1.ServiceAffinityNone
+	}
+	headless := &corev1.Service{ObjectMeta: p.Names.HeadlessMeta(), Spec: corev1.ServiceSpec{
+		Type: corev1.ServiceTypeClusterIP, ClusterIP: corev1.ClusterIPNone, Selector: p.Names.Selector(), PublishNotReadyAddresses: true,
+	}}
+	for _, open := range c.Ports {
+		port := corev1.ServicePort{Name: open.Name, Protocol: open.Protocol, Port: open.ContainerPort, TargetPort: intstr.FromInt32(open.ContainerPort)}
+		if open.Name == QueryPort || open.Name == heartbeatPort {
+			headless.Spec.Ports = append(headless.Spec.Ports, port)
+		}
+		if i := slices.IndexFunc(p.Service.PortMaps, func(m v1.PortMap) bool { return int32(m.TargetPort) == port.Port }); i >= 0 && p.ServiceType == corev1.ServiceTypeNodePort {
+			port.NodePort = int32(p.Service.PortMaps[i].NodePort)
+		}
+		client.Spec.Ports = append(client.Spec.Ports, port)
+	}
+	if p.Names.Role == naming.MetaService {
+		return []*corev1.Service{client}
+	}
+	return []*corev1.Service{client, headless}
+}

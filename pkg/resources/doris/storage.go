@@ -1,0 +1,148 @@
+package doris
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
+
+	"github.com/dbwright/dbwright/internal/naming"
+	v1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
+)
+
+// Volume is a path that Doris writes to. It is an emptyDir unless it has a claim.
+type Volume struct {
+	Name, Path string
+	claim      *v1.PersistentVolume
+	// Catalog means that it holds a frontend's metadata.
+	Catalog bool
+}
+
+// Persistent reports whether the volume outlives its pod.
+func (v Volume) Persistent() bool { return v.claim != nil }
+
+// Volumes returns a part's. Those with claims are named just as the upstream operator names them.
+func Volumes(p Part, c Config) (volumes []Volume, err error) {
+	// Claims are named after the only setting that the upstream operator reads, and mounted where the logs do go.
+	log, data := cmp.Or(c.settings["sys_log_dir"], p.home()+"/log"), c.caches
+	if p.Names.Role == naming.Frontend {
+		data = []string{cmp.Or(c.settings["meta_dir"], p.home()+"/doris-meta")}
+	}
+	if p.PersistentVolume == nil && len(p.PersistentVolumes) > 0 {
+		volumes = p.volumesByPath(data, log)
+	} else {
+		volumes = p.volumesByUse(data, log)
+	}
+	actual := cmp.Or(c.settings["LOG_DIR"], c.settings["sys_log_dir"], c.settings["log_dir"], log)
+	moved := !slices.ContainsFunc(volumes, func(v Volume) bool { return p.resolve(v.Path) == p.resolve(actual) })
+	var kept []Volume
+	for _, v := range volumes {
+		if v.Path == log && moved {
+			v.Path = actual
+		}
+		v.Path = p.resolve(v.Path)
+		v.Catalog = p.Names.Role == naming.Frontend && v.Path == p.resolve(data[0])
+		switch {
+		case slices.ContainsFunc(kept, func(other Volume) bool { return other.Path == v.Path }):
+			continue
+		case v.claim == nil:
+			v.Name = fmt.Sprint("scratch-", len(kept))
+		case len(validation.IsDNS1123Label(v.Name)) > 0:
+			err = fmt.Errorf("persistentVolumes: the last part of %s must be lower-case letters, digits, hyphens and underscores, to name a claim", v.Path)
+		case v.claim.Spec.Resources.Requests.Storage().Value() < 1<<20:
+			err = fmt.Errorf("the claim of %s needs persistentVolumeClaimSpec.resources.requests.storage, with a unit, as in 100Gi", v.Path)
+		}
+		kept = append(kept, v)
+	}
+	// A volume that is mounted over a claim would hide what that holds.
+	return slices.DeleteFunc(slices.Clone(kept), func(v Volume) bool {
+		return v.claim == nil && slices.ContainsFunc(kept, func(above Volume) bool { return above.claim != nil && strings.HasPrefix(v.Path, above.Path+"/") })
+	}), err
+}
+
+// resolve makes a path as a config file gives it absolute.
+func (p Part) resolve(given string) string {
+	if given = strings.Trim(given, `"`); path.IsAbs(given) {
+		return path.Clean(given)
+	}
+	return path.Join(p.home(), given)
+}
+
+// volumesByUse serves persistentVolume.
+func (p Part) volumesByUse(data []string, log string) (volumes []Volume) {
+	role, claim := string(p.Names.Role), p.PersistentVolume
+	if claim != nil && p.Names.Role == naming.Backend {
+		for _, extra := range claim.MountPaths {
+			if !slices.Contains(data, extra) && (extra != log || bool(claim.LogNotStore || p.LogNotStore)) {
+				data = append(slices.Clip(data), extra)
+			}
+		}
+	}
+	for i, dir := range data {
+		volumes = append(volumes, Volume{Name: fmt.Sprint(role, "-storage", i), Path: dir, claim: claim})
+	}
+	if p.Names.Role == naming.Frontend {
+		volumes[0].Name = role + "-meta"
+	}
+	if claim != nil && bool(claim.LogNotStore || p.LogNotStore) {
+		claim = nil
+	}
+	return append(volumes, Volume{Name: role + "-log", Path: log, claim: claim})
+}
+
+// volumesByPath serves persistentVolumes. A name takes as many parts of its path, from the end, as make it unlike
+// all earlier ones, even if one of those was for the same path.
+func (p Part) volumesByPath(data []string, log string) (volumes []Volume) {
+	paths, storeLog := slices.Clone(data), !p.LogNotStore
+	claims := map[string]*v1.PersistentVolume{}
+	var fallback *v1.PersistentVolume
+	for _, claim := range p.PersistentVolumes {
+		if paths, storeLog = append(paths, claim.MountPaths...), storeLog && !claim.LogNotStore; len(claim.MountPaths) == 0 {
+			fallback = &claim
+		}
+		for _, dir := range claim.MountPaths {
+			claims[dir] = &claim
+		}
+	}
+	if storeLog {
+		paths = append(paths, log)
+	}
+	var taken []string
+	names := map[string]string{}
+	for _, dir := range paths {
+		parts, n := strings.FieldsFunc(dir, func(r rune) bool { return r == '/' }), 1
+		last := func() string { return strings.Join(parts[max(len(parts)-n, 0):], "-") }
+		for n < len(parts) && slices.Contains(taken, last()) {
+			n++
+		}
+		names[dir], taken = last(), append(taken, last())
+	}
+	for _, dir := range paths {
+		volumes = append(volumes, Volume{Name: strings.ReplaceAll(names[dir], "_", "-"), Path: dir, claim: cmp.Or(claims[dir], fallback)})
+	}
+	return append(volumes, Volume{Path: log}) // It is dropped again if the logs have a claim.
+}
+
+func (v Volume) template() corev1.PersistentVolumeClaim {
+	spec := *v.claim.Spec.DeepCopy()
+	if len(spec.AccessModes) == 0 {
+		spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+	}
+	annotations := labels.Merge(v.claim.Annotations, labels.Set{naming.StorageClassAnnotation: ptr.Deref(spec.StorageClassName, "")})
+	return corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: v.Name, Annotations: annotations}, Spec: spec}
+}
+
+// Claim returns a pod's claim for a volume that is persistent.
+func Claim(p Part, v Volume, ordinal int32) *corev1.PersistentVolumeClaim {
+	claim := v.template()
+	claim.Namespace, claim.Name = p.Names.Cluster.Namespace, p.Names.Claim(v.Name, ordinal)
+	claim.Labels = labels.Merge(p.Names.Selector(), p.Names.Cluster.Labels())
+	return &claim
+}
