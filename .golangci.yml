@@ -5,6 +5,7 @@ run:
 
 linters:
   default: standard
+  disable: [govet] # hack/lint runs go vet itself.
   enable:
     - bodyclose
     - copyloopvar

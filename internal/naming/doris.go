@@ -22,6 +22,9 @@ const (
 	dorisRoleLabel    = "app.doris.service/role"
 )
 
+// ImageAnnotation is the image that a pod was asked to have, which an admission webhook may have rewritten.
+const ImageAnnotation = "dbwright.io/image"
+
 // DorisClaimFinalizer is put on claims by the upstream operator, which never takes it off.
 const DorisClaimFinalizer = "apache.doris.org/pvc-finalizer"
 

@@ -21,14 +21,15 @@ func TestUpstreamsDorisSamplesTurnGreen(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			sample := string(crdtest.Upstream(t, "doris/ddc-"+name+".yaml"))
 			ns := parallelDoris(t)
-			ns.Apply(sample)
+			_, err := ns.Try(sample, "apply", "--dry-run=server", "-f", "-")
+			h.Check(t, err)
 			// The first keeps its ConfigMap in the namespace default. The others get their own, as each has its own store.
 			home := ns.Name
 			if name == "sample" {
 				home = "default"
 				t.Cleanup(func() { _, _ = ns.Try("", "delete", "-n", home, "configmap/test-cluster-config") })
 			}
-			_, err := ns.Try(fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: test-cluster-config}, data: {cluster-file: %q}}",
+			_, err = ns.Try(fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: test-cluster-config}, data: {cluster-file: %q}}",
 				ns.StartFoundationDB().ClusterFile), "apply", "-n", home, "-f", "-")
 			h.Check(t, err)
 			if strings.Contains(sample, "-configmap") {
@@ -36,7 +37,7 @@ func TestUpstreamsDorisSamplesTurnGreen(t *testing.T) {
 				putFile(ns, "fe-configmap", "fe.conf", "enable_fqdn_mode = true\n")
 				putFile(ns, "be-configmap", "be.conf", "deploy_mode = cloud\n")
 			}
-			ns.Patch(cluster, "spec: {metaService: {fdb: {configMapNamespaceName: {name: test-cluster-config, namespace: "+home+"}}}}")
+			ns.Apply(strings.NewReplacer("${fdb-configmap}", "test-cluster-config", "${fdb-namespace}", home, "namespace: default", "namespace: "+home).Replace(sample))
 			ns.AwaitConditionOf(cluster, v1.ConditionFrontendsReady, "True")
 			awaitWhole(ns, cluster)
 			equal(t, "the health", ns.Field(cluster, "{.status.clusterHealth.health}"), "green")
@@ -70,6 +71,7 @@ func TestUpstreamsDorisIsAdopted(t *testing.T) {
 	ns.Kubectl(append(strings.Fields("patch "+ns.Kubectl("get", "services,statefulsets", "-o", "name")), "--field-manager=upstream", "--type=merge", "-p",
 		fmt.Sprintf("metadata: {ownerReferences: [{apiVersion: %s, kind: DorisDisaggregatedCluster, name: demo, uid: %s}]}", v1.SchemeGroupVersion, ns.Field(demoDoris, "{.metadata.uid}")))...)
 	awaitWhole(ns, demoDoris)
+	ns.AwaitConditionOf(demoDoris, v1.ConditionSQLReady, "True")
 	equal(t, "the objects and addresses", identity(), before)
 	equal(t, "the pods that adoption replaced", fmt.Sprint(replacedSince(t, ns, pods)), "[]")
 	ns.AwaitField("pvc/fe-meta-demo-fe-0", "{.metadata.finalizers[*]}", "kubernetes.io/pvc-protection")

@@ -4,6 +4,7 @@ package harness
 
 import (
 	"context"
+	"net/http"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -31,7 +32,9 @@ func (ns *Namespace) Field(object, path string) string {
 
 // get begins a request for one kind, since running kubectl for each poll would take a core. It returns nil
 // for what only kubectl understands, such as a list of kinds.
-func (ns *Namespace) get(kind string) *rest.Request {
+func (ns *Namespace) get(kind string) *rest.Request { return ns.request(http.MethodGet, kind) }
+
+func (ns *Namespace) request(method, kind string) *rest.Request {
 	resource := schema.ParseGroupResource(kind).WithVersion("")
 	gvk, err := ns.kinds.KindFor(resource)
 	if err != nil {
@@ -45,7 +48,7 @@ func (ns *Namespace) get(kind string) *rest.Request {
 	if gvk.Group == "" {
 		root = "/api"
 	}
-	return ns.Kube.Discovery().RESTClient().Get().AbsPath(root, gvk.Group, gvk.Version).
+	return ns.Kube.Discovery().RESTClient().Verb(method).AbsPath(root, gvk.Group, gvk.Version).
 		NamespaceIfScoped(ns.Name, mapping.Scope.Name() == meta.RESTScopeNameNamespace).Resource(mapping.Resource.Resource)
 }
 

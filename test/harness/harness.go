@@ -10,6 +10,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -72,6 +73,8 @@ func Repo(path string) string {
 	return filepath.Join(filepath.Dir(file), "..", "..", path)
 }
 
+const namePrefix = "test-"
+
 // Namespace is one test's own namespace, which enforces the restricted Pod Security profile.
 type Namespace struct {
 	access
@@ -79,13 +82,13 @@ type Namespace struct {
 	t    testing.TB
 }
 
-// NewNamespace makes a namespace that is deleted when the test ends, and described if it fails.
+// NewNamespace makes a namespace that is cleared when the test ends, and described if it fails.
 func NewNamespace(t testing.TB) *Namespace {
 	t.Helper()
 	clients, err := connect()
 	Check(t, err)
 	created, err := clients.Kube.CoreV1().Namespaces().Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
-		GenerateName: "test-", Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
+		GenerateName: namePrefix, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
 	}}, metav1.CreateOptions{})
 	Check(t, err)
 	ns := &Namespace{access: clients, Name: created.Name, t: t}
@@ -93,10 +96,22 @@ func NewNamespace(t testing.TB) *Namespace {
 		if t.Failed() {
 			ns.describe()
 		}
-		_ = clients.Dbwright.OpenGaussV1().OpenGausses(ns.Name).DeleteCollection(context.Background(), metav1.DeleteOptions{}, metav1.ListOptions{})
-		_ = clients.Kube.CoreV1().Namespaces().Delete(context.Background(), ns.Name, metav1.DeleteOptions{})
+		ns.clear()
 	})
 	return ns
+}
+
+// clear stops all that runs in the namespace. The local cluster keeps the rest, unless its name may be needed
+// again, because emptying a namespace costs the API server more than most tests do.
+func (ns *Namespace) clear() {
+	for _, kind := range []string{"opengausses", "dorisdisaggregatedclusters", "computenodes", "shardingsphereproxies", "storagenodes", "deployments", "statefulsets", "pods", "persistentvolumeclaims"} {
+		if request := ns.request(http.MethodDelete, kind); request != nil {
+			request.Timeout(patience).Do(context.Background())
+		}
+	}
+	if !Local() || !strings.HasPrefix(ns.Name, namePrefix) {
+		_ = ns.Kube.CoreV1().Namespaces().Delete(context.Background(), ns.Name, metav1.DeleteOptions{})
+	}
 }
 
 // MoveTo swaps the namespace for one that a sample names, also at the clean-up.

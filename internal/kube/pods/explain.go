@@ -17,6 +17,8 @@ const (
 	ReasonPending = "Pending"
 	// ReasonContainerFailed comes with the last words of the container's log.
 	ReasonContainerFailed = "ContainerFailed"
+	// ReasonImagePullFailed stands for both of the kubelet's reasons.
+	ReasonImagePullFailed = "ImagePullFailed"
 	// ReasonTerminating is for a pod whose node has not confirmed its end.
 	ReasonTerminating = "Terminating"
 )
@@ -104,7 +106,7 @@ func explainContainer(s corev1.ContainerStatus) *status.Problem {
 	case waiting == nil, waiting.Message == "":
 		return nil
 	case waiting.Reason == "ErrImagePull", waiting.Reason == "ImagePullBackOff":
-		return status.Problemf("ImagePullFailed", "%s", waiting.Message) // The kubelet alternates between the two.
+		return status.Problemf(ReasonImagePullFailed, "%s", waiting.Message) // The kubelet alternates between the two.
 	default:
 		return status.Problemf(cmp.Or(waiting.Reason, ReasonPending), "%s", waiting.Message)
 	}

@@ -50,8 +50,11 @@ func (r row) is(n node) bool {
 	return r.backend == (n.part.Role == naming.Backend) && (strings.HasPrefix(r.Host+".", name) || r.Host == n.address)
 }
 
-// rowOf prefers a row that is alive, since one with a port that has changed stays behind.
+// rowOf prefers a row that is alive, since one with a port that has changed stays behind. A nil census has none.
 func (c *census) rowOf(part naming.DorisPart, ordinal int32, address string) (found *row) {
+	if c == nil {
+		return nil
+	}
 	for _, r := range c.rows {
 		if r.is(node{part, ordinal, address}) && (found == nil || r.Alive) {
 			found = &r

@@ -79,6 +79,8 @@ func (d departure) advance(ctx context.Context, conn session, rows []row, last p
 			s.emptySince = last.emptySince
 		}
 	}
+	// Those that are wanted back are spared only if all of them can be.
+	spared := !d.Dropped && s.untouched(d.To, min(d.wanted, d.From))
 	empty, allDropped := true, true
 	for _, n := range d.nodes {
 		state := s.nodes[n.ordinal]
@@ -86,9 +88,10 @@ func (d departure) advance(ctx context.Context, conn session, rows []row, last p
 			if !r.is(n) {
 				continue
 			}
-			if empty = false; state.refused && n.ordinal < d.wanted && !d.Dropped { // It is wanted back.
-				s.err = cmp.Or(s.err, last.err)
-			} else if err := d.release(ctx, conn, r, &state); err != nil {
+			if empty = false; spared && n.ordinal < d.wanted {
+				continue
+			}
+			if err := d.release(ctx, conn, r, &state); err != nil {
 				s.err = cmp.Or(s.err, fmt.Errorf("%s: %w", n.part.Pod(n.ordinal), err))
 			} else if !state.dropped {
 				s.draining = cmp.Or(s.draining, n.part.Pod(n.ordinal))

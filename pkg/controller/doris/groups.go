@@ -60,10 +60,8 @@ func (p *pass) describeGroup(w *part) v1.ComputeGroupStatus {
 	if i := slices.IndexFunc(was, func(g v1.ComputeGroupStatus) bool { return g.UniqueID == s.UniqueID }); i >= 0 {
 		s.ComputeGroupID = was[i].ComputeGroupID
 	}
-	if pod := w.pods[0]; pod != nil && p.census != nil {
-		if row := p.census.rowOf(w.Names, 0, pod.Status.PodIP); row != nil {
-			s.ComputeGroupID = cmp.Or(row.groupID, s.ComputeGroupID)
-		}
+	if row := p.census.rowOf(w.Names, 0, w.address(0)); row != nil {
+		s.ComputeGroupID = cmp.Or(row.groupID, s.ComputeGroupID)
 	}
 	return s
 }

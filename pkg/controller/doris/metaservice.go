@@ -30,7 +30,7 @@ func (p *pass) syncMetaService(ctx context.Context) error {
 	}
 	err := p.syncPart(ctx, w, w.Count, nil)
 	s := &p.next.Status.MetaServiceStatus
-	s.PartStatus, s.MSToken = w.describe(w.available()), ""
+	s.PartStatus = w.describe(w.available())
 	if port := w.Config.Port(resources.BRPCPort); port != 0 {
 		s.MetaServiceEndpoint = resources.MetaEndpoint(p.model, port)
 	}

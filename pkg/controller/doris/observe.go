@@ -57,6 +57,9 @@ func (w *part) ready(below int32) (n int32) {
 	return n
 }
 
+// sound reports whether both the spec and what exists of the part can be relied on.
+func (w *part) sound() bool { return w.unseen == nil && len(w.Errs) == 0 }
+
 func (w *part) available() bool { return w.ready(w.replicas()) > 0 }
 
 // observe finds every part's StatefulSet, pods and config, after adopting what the upstream operator has made.
@@ -147,6 +150,7 @@ func (p *pass) adoptPods(ctx context.Context, w *part) error {
 		w.pods[ordinal], errEdit = p.pods.Edit(ctx, pod, func(pod *corev1.Pod) {
 			if pod.Labels[naming.DorisLabel] == "" && pod.Labels[appsv1.StatefulSetRevisionLabel] == w.set.Status.UpdateRevision {
 				metav1.SetMetaDataAnnotation(&pod.ObjectMeta, naming.ConfigAnnotation, inherited)
+				metav1.SetMetaDataAnnotation(&pod.ObjectMeta, naming.ImageAnnotation, imageOf(w.set.Spec.Template.Spec, w))
 			}
 			pod.Labels = labels.Merge(pod.Labels, p.model.Names.Labels())
 		})

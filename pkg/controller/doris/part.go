@@ -43,7 +43,7 @@ func (p *pass) syncPart(ctx context.Context, w *part, count int32, earlier []*pa
 	}
 	var err error
 	if w.set, err = p.statefulSets.ApplyOver(ctx, p.owner, w.set, want); err == nil {
-		err = p.roll(ctx, w, earlier, held)
+		err = p.roll(ctx, w, held)
 	}
 	return errors.Join(err, errServices, p.syncBudget(ctx, w), p.review(w))
 }
@@ -95,7 +95,7 @@ func (p *pass) syncClaims(ctx context.Context, w *part, count int32) (claimed bo
 }
 
 func (p *pass) syncServices(ctx context.Context, w *part) (errs error) {
-	for _, want := range resources.Services(w.Part, w.Config) {
+	for _, want := range resources.Services(w.Part, w.Config, w.oldQueryPort()) {
 		live, err := p.services.Adopt(ctx, p.owner, want.Name, p.model.Names.Labels())
 		switch {
 		case err != nil:

@@ -82,9 +82,9 @@ func (p *pass) readConfig(ctx context.Context, w *part) (err error) {
 }
 
 // relyOn gives a part the port of the one that it registers with. If that one's config cannot be read, it is the
-// port that its pods have.
+// port of its template. Backends keep a query port until no frontend has it, so that they can start meanwhile.
 func (w *part) relyOn(other *part, port string) {
-	if w.UpstreamPort = other.Config.Port(port); other.unbuilt != nil && other.set != nil {
+	if w.UpstreamPort = cmp.Or(other.oldQueryPort(), other.Config.Port(port)); other.unbuilt != nil && other.set != nil {
 		w.UpstreamPort = portOf(other.set.Spec.Template.Spec, port)
 	}
 	if w.UpstreamPort == 0 && w.unbuilt == nil || w.set == nil && w.unbuilt == nil && !other.available() {

@@ -13,7 +13,6 @@ import (
 	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/kube/status"
 	"github.com/dbwright/dbwright/internal/naming"
-	resources "github.com/dbwright/dbwright/pkg/resources/doris"
 )
 
 // inherited stands for the version of a pod that the upstream operator had brought up to date, until ours is known.
@@ -30,13 +29,25 @@ func (w *part) outdated() (ordinals []int32) {
 	return ordinals
 }
 
+func imageAsked(pod *corev1.Pod, w *part) string {
+	return cmp.Or(pod.Annotations[naming.ImageAnnotation], imageOf(pod.Spec, w))
+}
+
+// failing reports whether no pod serves, and not just because each is on its way back.
+func (w *part) failing() bool {
+	return !w.available() && slices.ContainsFunc(slices.Collect(maps.Values(w.pods)), func(pod *corev1.Pod) bool {
+		why := pods.Explain(pod)
+		return why != nil && (why.Reason == pods.ReasonImagePullFailed || why.Reason == pods.ReasonContainerFailed)
+	})
+}
+
 // upgraded reports whether every pod that stays is ready, and has the spec's image.
 func (w *part) upgraded() bool {
 	if w.set == nil || w.removed {
 		return w.unseen == nil
 	}
 	for ordinal := range min(w.Count, w.replicas()) {
-		if pod := w.pods[ordinal]; !pods.Ready(pod) || imageOf(pod.Spec, w) != w.Image {
+		if pod := w.pods[ordinal]; !pods.Ready(pod) || imageAsked(pod, w) != w.Image {
 			return false
 		}
 	}
@@ -44,12 +55,12 @@ func (w *part) upgraded() bool {
 }
 
 // heldBy returns the earlier part that keeps a new image out of this one's template, where a pod that is evicted
-// would get it out of turn. Nothing holds back a part that is down, or the way back to an image that it still runs.
+// would get it out of turn. Nothing holds back a part that fails, or the way back to an image that it still runs.
 func (w *part) heldBy(earlier []*part) *part {
-	if w.set == nil || !w.available() || cmp.Or(imageOf(w.set.Spec.Template.Spec, w), w.Image) == w.Image {
+	if w.set == nil || w.failing() || cmp.Or(imageOf(w.set.Spec.Template.Spec, w), w.Image) == w.Image {
 		return nil
 	}
-	runs := slices.ContainsFunc(slices.Collect(maps.Values(w.pods)), func(pod *corev1.Pod) bool { return imageOf(pod.Spec, w) == w.Image })
+	runs := slices.ContainsFunc(slices.Collect(maps.Values(w.pods)), func(pod *corev1.Pod) bool { return imageAsked(pod, w) == w.Image })
 	if i := slices.IndexFunc(earlier, func(other *part) bool { return !other.upgraded() }); i >= 0 && !runs {
 		return earlier[i]
 	}
@@ -57,37 +68,41 @@ func (w *part) heldBy(earlier []*part) *part {
 }
 
 // roll replaces the outdated pods that do not serve at once, and the others one at a time while the part is whole.
-func (p *pass) roll(ctx context.Context, w *part, earlier []*part, held *part) error {
+func (p *pass) roll(ctx context.Context, w, held *part) error {
 	if err := p.stampInherited(ctx, w); err != nil || w.set.Status.ObservedGeneration < w.set.Generation {
 		return err
 	}
 	outdated := w.outdated()
-	// A frontend that waits for a quorum may hold the only copy of the catalog.
-	fragile := slices.ContainsFunc(w.Volumes, func(v resources.Volume) bool { return v.Catalog && !v.Persistent() })
 	var err error
 	for _, ordinal := range outdated {
-		if pod := w.pods[ordinal]; pods.Stuck(pod) || !pods.Ready(pod) && !fragile {
+		// A frontend that only waits for a quorum may hold the last copy of the catalog.
+		if pod := w.pods[ordinal]; pods.Stuck(pod) || !pods.Ready(pod) && !w.fragile() {
 			err = errors.Join(err, p.pods.Delete(ctx, pod))
 		}
 	}
-	if i := slices.IndexFunc(earlier, func(other *part) bool { return len(other.outdated()) > 0 }); i >= 0 && len(outdated) > 0 {
-		held = cmp.Or(held, earlier[i])
-	}
-	switch {
-	case held != nil:
+	if held != nil {
 		return errors.Join(err, status.Problemf(status.ReasonWaiting, "%s is updated after %s", w.set.Name, held.Names.StatefulSet()))
-	case len(outdated) == 0 || w.ready(w.replicas()) < w.replicas() || recordOf(p.next.Status.ScaleIns, w) != nil:
+	}
+	if len(outdated) == 0 || w.ready(w.replicas()) < w.replicas() || recordOf(p.next.Status.ScaleIns, w) != nil {
 		return err
-	case w.Names.Role != naming.MetaService && p.sqlTrouble == nil && (p.census == nil || p.absentee(w) != nil):
+	}
+	if p.vouchedFor(w) {
+		// While Doris misses a node, only such a one is replaced.
+		absent := p.absentees(w)
+		outdated = slices.DeleteFunc(outdated, func(ordinal int32) bool {
+			return p.census == nil || len(absent) > 0 && !slices.Contains(absent, ordinal)
+		})
+	}
+	if len(outdated) == 0 {
 		return nil
-	case w.Names.Role == naming.Frontend:
-		rank, err := p.masterLast()
-		if err != nil {
+	}
+	next := outdated[0]
+	if w.Names.Role == naming.Frontend {
+		if next, err = p.nextFrontend(outdated); err != nil {
 			return err
 		}
-		slices.SortStableFunc(outdated, func(a, b int32) int { return rank(a) - rank(b) })
 	}
-	return p.pods.Delete(ctx, w.pods[outdated[0]])
+	return p.pods.Delete(ctx, w.pods[next])
 }
 
 // stampInherited counts an adopted pod as up to date, unless it has another image than the template.
@@ -97,7 +112,7 @@ func (p *pass) stampInherited(ctx context.Context, w *part) (err error) {
 			continue
 		}
 		version := w.set.Spec.Template.Annotations[naming.ConfigAnnotation]
-		if imageOf(pod.Spec, w) != imageOf(w.set.Spec.Template.Spec, w) {
+		if imageAsked(pod, w) != imageOf(w.set.Spec.Template.Spec, w) {
 			version = "outdated"
 		}
 		var errEdit error

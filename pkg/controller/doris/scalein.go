@@ -32,7 +32,7 @@ func (p *pass) staying(w *part) int32 {
 func (p *pass) scaleIn(ctx context.Context, w *part) (count int32, _ error) {
 	record := recordOf(p.next.Status.ScaleIns, w)
 	switch {
-	case w.unseen != nil || len(w.Errs) > 0:
+	case !w.sound():
 		return w.replicas(), nil
 	case record == nil && w.Count >= w.replicas():
 		return w.Count, nil

@@ -12,12 +12,12 @@ import (
 
 func TestPodsStayWhileSQLFails(t *testing.T) {
 	scenario(t, func(f *fixture) {
-		f.start("{" + group("replicas: 2") + "}")
+		f.start("{feSpec: {" + claims + "}, " + group("replicas: 2") + "}")
 		f.change(func(d *fakeDoris) { d.login = sql.Login{User: "ops", Password: "hidden"} })
 		f.edit("{" + group("replicas: 1") + "}")
 		f.expect("Ready", "False ScaleDownFailed: demo-g cannot go on scaling in: logging in as root")
 		f.Equal("the phase", f.status().ComputeGroupStatuses[0].Phase, "ScaleDownFailed")
-		f.expectObjects("demo-fe-0 demo-g-0 demo-g-1 demo-ms-0")
+		f.expectObjects("demo-fe-0 demo-g-0 demo-g-1 demo-ms-0 fe-meta-demo-fe-0")
 		f.edit("{adminUser: {name: ops, password: hidden}}")
 		f.expectChanges("drop demo-g-1")
 		f.expect("Ready", "True")
@@ -40,6 +40,18 @@ func TestFrontendsScaleIn(t *testing.T) {
 		f.edit("{feSpec: {replicas: 1}}")
 		f.expectChanges("drop demo-fe-1", "drop demo-fe-2")
 		f.expectObjects("demo-fe-0 demo-g-0 demo-ms-0 fe-meta-demo-fe-0")
+	})
+}
+
+func TestAHalfDoneScaleInIsFinished(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.start("{feSpec: {replicas: 3}}")
+		f.change(func(d *fakeDoris) { d.nodes["demo-fe-2"].refusal = sql.ErrTooYoung })
+		f.edit("{feSpec: {replicas: 1}}")
+		f.edit("{feSpec: {replicas: 3}}")
+		f.change(func(d *fakeDoris) { d.nodes["demo-fe-2"].refusal = nil })
+		f.expectChanges("drop demo-fe-1", "drop demo-fe-2")
+		f.expect("Ready", "True")
 	})
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/dbwright/dbwright/internal/kube/status"
 	"github.com/dbwright/dbwright/internal/naming"
 	v1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
-	resources "github.com/dbwright/dbwright/pkg/resources/doris"
 )
 
 const reasonNotAlive = "NodeNotAlive"
@@ -45,11 +44,13 @@ func (p *pass) review(w *part) error {
 		return status.Problemf(status.ReasonWaiting, "%s is being updated", w.set.Name)
 	}
 	w.phase = cmp.Or(w.phase, v1.PhaseReady)
-	if w.Names.Role == naming.MetaService || p.sqlTrouble != nil {
+	if !p.vouchedFor(w) {
 		return nil
 	}
-	if p.census != nil {
-		return p.absentee(w)
+	if absent := p.absentees(w); p.census != nil && len(absent) > 0 {
+		return status.Problemf(reasonNotAlive, "%s is ready, but Doris does not list it as alive", w.Names.Pod(absent[0]))
+	} else if p.census != nil {
+		return nil
 	}
 	condition := map[naming.DorisRole]string{naming.Frontend: v1.ConditionFrontendsReady, naming.Backend: v1.ConditionComputeGroupsReady}[w.Names.Role]
 	if meta.IsStatusConditionTrue(p.ddc.Status.Conditions, condition) { // A new census must not make it flicker.
@@ -58,14 +59,19 @@ func (p *pass) review(w *part) error {
 	return status.Problemf(status.ReasonWaiting, "the master is being asked for its nodes")
 }
 
-// absentee tells of a ready pod that the master does not count on.
-func (p *pass) absentee(w *part) error {
+// vouchedFor reports whether a census can tell of the part's pods. If not, their probes are all that is known.
+func (p *pass) vouchedFor(w *part) bool {
+	return w.Names.Role != naming.MetaService && p.sqlTrouble == nil
+}
+
+// absentees returns the ordinals of the pods that the master does not count on.
+func (p *pass) absentees(w *part) (ordinals []int32) {
 	for ordinal := range min(w.Count, w.replicas()) {
 		if row := p.census.rowOf(w.Names, ordinal, w.address(ordinal)); row == nil || !row.Alive {
-			return status.Problemf(reasonNotAlive, "%s is ready, but Doris does not list it as alive", w.Names.Pod(ordinal))
+			ordinals = append(ordinals, ordinal)
 		}
 	}
-	return nil
+	return ordinals
 }
 
 func (w *part) describe(available bool) v1.PartStatus {
@@ -76,8 +82,8 @@ func (w *part) describe(available bool) v1.PartStatus {
 	return s
 }
 
-// summarize adds what is about the whole cluster.
-func (p *pass) summarize() {
+// summarize adds what is about the whole cluster. It is not Ready with that error, or while a part is not.
+func (p *pass) summarize(err error) {
 	s := &p.next.Status
 	s.ClusterHealth = healthOf(s.MetaServiceStatus.PartStatus, s.FEStatus.PartStatus, s.ComputeGroupStatuses[:len(p.model.Groups)])
 	// A record whose StatefulSet somebody has deleted along with its group would never be taken up again.
@@ -93,7 +99,7 @@ func (p *pass) summarize() {
 	} else if last != nil {
 		p.report.Advise(v1.ConditionSQLReady, status.Problemf(last.Reason, "%s", last.Message))
 	}
-	p.report.Conclude(nil)
+	p.report.Conclude(err)
 }
 
 func healthOf(metaService, frontends v1.PartStatus, groups []v1.ComputeGroupStatus) v1.ClusterHealth {
@@ -120,8 +126,8 @@ func (p *pass) warnings() (err error) {
 		if len(w.Config.Warnings) > 0 {
 			err = errors.Join(err, status.Problemf("ConfigIncomplete", "%s: %s", w.Names.StatefulSet(), strings.Join(w.Config.Warnings, ", and ")))
 		}
-		if slices.ContainsFunc(w.Volumes, func(v resources.Volume) bool { return v.Catalog && !v.Persistent() }) {
-			err = errors.Join(err, status.Problemf("CatalogNotPersistent", "feSpec has no persistentVolume, so the catalog is lost when the last follower's pod is replaced"))
+		if w.fragile() {
+			err = errors.Join(err, status.Problemf(reasonNoCatalog, "feSpec has no persistentVolume, so the catalog is lost when the last follower's pod is replaced"))
 		}
 	}
 	return err

@@ -37,7 +37,7 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 		status.Part{Condition: v1.ConditionComputeGroupsReady, Sync: p.syncGroups},
 		status.Part{Condition: v1.ConditionFrontendsReady, Sync: p.syncFrontends},
 	)
-	p.summarize()
+	p.summarize(p.clearAccount(ctx))
 	return p.finish(ctx)
 }
 
@@ -68,6 +68,7 @@ type pass struct {
 func (p *pass) finish(ctx context.Context) (_ time.Duration, err error) {
 	was, s := p.ddc.Status, &p.next.Status
 	s.ObservedGeneration, s.Conditions = p.ddc.Generation, p.report.Conditions(was.Conditions, p.ddc.Generation)
+	s.MetaServiceStatus.MSToken = "" // The upstream operator has published it.
 	newSpec := false
 	if !p.report.Stale {
 		if err = status.Write(ctx, p.clusters, p.env.Dbwright.DorisV1().DorisDisaggregatedClusters(p.key.Namespace), p.ddc, p.next); err == nil {

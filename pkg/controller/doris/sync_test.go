@@ -2,6 +2,8 @@ package doris
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -39,6 +41,8 @@ func TestPartsStartInOrderAndFailApart(t *testing.T) {
 
 		f.change(func(d *fakeDoris) { delete(d.nodes, "demo-g-0") })
 		f.expect("ComputeGroupsReady", "False NodeNotAlive: demo-g-0")
+		f.edit("{" + group("annotations: {cure: tried}") + "}")
+		f.expect("ComputeGroupsReady", "True")
 	})
 }
 
@@ -56,10 +60,44 @@ func TestUpgradeOrder(t *testing.T) {
 		set := kubetest.Must(f.User.Kube.AppsV1().StatefulSets(namespace).Get(f.T.Context(), "demo-fe", metav1.GetOptions{}))
 		f.Equal("the image of a frontend that is evicted meanwhile", set.Spec.Template.Spec.Containers[0].Image, "fe")
 
+		kubetest.Must(0, f.User.Kube.CoreV1().Pods(namespace).Delete(f.T.Context(), "demo-fe-3", metav1.DeleteOptions{}))
 		f.Restart()
+		f.settle()
 		f.edit(images("be2"))
 		f.Equal("the restarts", f.started, "[demo-g-1 demo-g-0 demo-fe-3 demo-fe-1 demo-fe-0 demo-fe-2]")
 		f.expect("Ready", "True")
+	})
+}
+
+func TestAQueryPortMovesWithoutAGap(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.putConfigMap(namespace, "fe", "fe.conf", "")
+		f.start("{feSpec: {replicas: 2, configMaps: [{name: fe}]}}")
+		ports := func() (list []string) {
+			for _, port := range kubetest.Must(f.User.Kube.CoreV1().Services(namespace).Get(f.T.Context(), "demo-fe", metav1.GetOptions{})).Spec.Ports {
+				if strings.HasSuffix(port.Name, "query-port") {
+					list = append(list, fmt.Sprint(port.Port, ">", port.TargetPort.String()))
+				}
+			}
+			return slices.Sorted(slices.Values(list))
+		}
+		f.putConfigMap(namespace, "fe", "fe.conf", "query_port = 9031")
+		f.expect("Ready", "False CatalogNotPersistent: demo-fe-0 is outdated")
+		f.Equal("the restarts and the ports", fmt.Sprint(f.started, ports()), "[demo-fe-1] [9030>query-port 9031>query-port]")
+		kubetest.Must(0, f.User.Kube.CoreV1().Pods(namespace).Delete(f.T.Context(), "demo-fe-0", metav1.DeleteOptions{}))
+		f.settle()
+		f.Equal("the restarts and the ports", fmt.Sprint(f.started, ports()), "[demo-fe-1 demo-fe-0 demo-g-0] [9031>9031]")
+	})
+}
+
+func TestOnlyAnUpgradeWaitsForTheMaster(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.followers, f.doris.login.Password = 2, "unknown"
+		f.start("{feSpec: {replicas: 2, electionNumber: 2}}")
+		f.edit("{feSpec: {annotations: {cure: tried}}}")
+		f.Equal("the restarts", f.started, "[demo-fe-1 demo-fe-0]")
+		f.edit("{feSpec: {image: fe2}}")
+		f.expect("Ready", "no follower is upgraded until the master is known")
 	})
 }
 
@@ -74,12 +112,14 @@ func TestClaimsCannotBeRenamed(t *testing.T) {
 
 func TestAnAdminsPasswordStaysInASecret(t *testing.T) {
 	scenario(t, func(f *fixture) {
-		f.start("{adminUser: {name: ops, password: hidden}}")
+		f.start("{feSpec: {" + claims + "}, adminUser: {name: ops, password: hidden}}")
 		f.expect("SQLReady", "True") // Root is still open.
 		secret := kubetest.Must(f.User.Kube.CoreV1().Secrets(namespace).Get(f.T.Context(), "demo-doris-admin", metav1.GetOptions{}))
 		f.Equal("the stored password", string(secret.Data[corev1.BasicAuthPasswordKey]), "hidden")
 		f.edit("{adminUser: {password: changed}}")
 		f.Equal("the restarts", f.started, "[]")
+		f.edit("{adminUser: null}")
+		f.Equal("the Secrets", kubetest.Must(f.User.Kube.CoreV1().Secrets(namespace).List(f.T.Context(), metav1.ListOptions{})).Items, "[]")
 	})
 }
 

@@ -1,6 +1,7 @@
 package doris
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
@@ -62,6 +63,7 @@ func (f *fixture) startPod(set *appsv1.StatefulSet, name string, ordinal int32) 
 			f.doris.add(name, set.Spec.ServiceName, set.Labels[naming.DorisGroupLabel] != "", ordinal < f.followers)
 		}
 	}
+	pod.Spec.Containers[0].Image = "mirror/" + pod.Spec.Containers[0].Image // As a webhook may.
 	pod.Status.ContainerStatuses = []corev1.ContainerStatus{container}
 	f.started = append(f.started, name)
 	kubetest.Must(f.User.Kube.CoreV1().Pods(namespace).Create(f.T.Context(), pod, metav1.CreateOptions{}))
@@ -83,6 +85,7 @@ type fakeNode struct {
 	backend, follower, decommissioned bool
 	tablets                           int64
 	dropped                           time.Time
+	refusal                           error
 }
 
 func (d *fakeDoris) add(pod, subdomain string, backend, follower bool) {
@@ -131,8 +134,8 @@ func (d *fakeDoris) Backends(context.Context) (rows []sql.Backend, _ error) {
 func (d *fakeDoris) alter(verb string, at sql.Node) error {
 	pod, _, _ := strings.Cut(at.Host, ".")
 	n := d.nodes[pod]
-	if d.refusal != nil || !n.dropped.IsZero() {
-		return d.refusal
+	if err := cmp.Or(d.refusal, n.refusal); err != nil || !n.dropped.IsZero() {
+		return err
 	}
 	if d.changes = append(d.changes, verb+" "+pod); verb == "drop" {
 		n.dropped = time.Now()

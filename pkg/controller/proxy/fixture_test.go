@@ -25,8 +25,6 @@ const (
 	brokenImage = "broken"
 )
 
-var asUser = metav1.PatchOptions{FieldManager: "kubectl"}
-
 // fixture runs both real controllers against a stand-in API server and a stand-in registry, on a fake clock.
 // Its resources are all called demo.
 type fixture struct {

@@ -105,8 +105,9 @@ func (f *fixture) addPod(name string, state fakeProxy) {
 	f.settle()
 }
 
-// crash restarts a pod's proxy with no state.
-func (f *fixture) crash(name string) {
+// crash restarts the first pod's proxy with no state.
+func (f *fixture) crash() {
+	const name = "one"
 	client := f.User.Kube.CoreV1().Pods(namespace)
 	pod := kubetest.Must(client.Get(f.T.Context(), name, metav1.GetOptions{}))
 	pod.Status.ContainerStatuses[0].RestartCount++
@@ -155,8 +156,9 @@ func (f *fixture) editNode(name, text string) {
 	f.settle()
 }
 
-func (f *fixture) annotate(node string, enabled bool) {
-	f.editNode(node, fmt.Sprintf("metadata: {annotations: {%s: '%t', %s: demo, %s: shop}}",
+// annotate turns the registration of the node a on or off.
+func (f *fixture) annotate(enabled bool) {
+	f.editNode("a", fmt.Sprintf("metadata: {annotations: {%s: '%t', %s: demo, %s: shop}}",
 		v1alpha1.RegisterAnnotation, enabled, v1alpha1.ComputeNodeAnnotation, v1alpha1.LogicDatabaseAnnotation))
 }
 

@@ -32,7 +32,7 @@ func TestAnnotationsRegisterOnEveryPod(t *testing.T) {
 		f.addPod("two", fakeProxy{})
 		f.expect("absent")
 		f.editNode("a", "status: {conditions: null}")
-		f.annotate("a", true)
+		f.annotate(true)
 		f.expect("False Waiting: shop: StorageNode a is not Ready")
 		f.editNode("a", "status: {conditions: [{type: Ready, status: 'True'}]}")
 		f.expectHeld("two", "ds_a")
@@ -51,7 +51,7 @@ func TestAnnotationsRegisterOnEveryPod(t *testing.T) {
 		f.change(func(w *fakeWorld) {
 			w.proxies["two"]["shop"].tables["own"] = distsql.Table{Name: "own", Units: []string{"ds_a"}}
 		})
-		f.annotate("a", false)
+		f.annotate(false)
 		f.expect("False StorageUnitInUse: shop: pod two: ds_a stays while a rule uses it: the sharding rule own")
 		f.expectHeld("two", "ds_a own:0 [ds_a]")
 		f.expectUnits("a:StorageUnitInUse")
@@ -76,7 +76,7 @@ func TestAPodServesOnlyWithItsRules(t *testing.T) {
 
 		f.addPod("two", fakeProxy{})
 		f.change(func(w *fakeWorld) { w.passwords["b"] = "" })
-		f.crash("one")
+		f.crash()
 		f.Equal("the gates", []bool{f.open("one"), f.open("two")}, []bool{false, true})
 		f.expect("False RegisterStorageUnitFailed: shop: pod one: registering ds_b: cannot connect")
 		f.expectUnits("a:", "b:") // Every ready pod has both.
@@ -102,7 +102,7 @@ func TestOnlyTheFirstClientsWaitForEveryTable(t *testing.T) {
 		f.Equal("the gate while a table waits", f.open("one"), false)
 		f.declare("")
 		f.declare(waiting)
-		f.crash("one")
+		f.crash()
 		f.Equal("the gate once clients have been served", f.open("one"), true)
 	})
 }
@@ -126,7 +126,7 @@ func TestRowsAreFoundWhateverIsRenamedOrReplaced(t *testing.T) {
 		f.start()
 		f.suffix = "-new"
 		f.setPassword("first", provisioner.PostgreSQL, "a")
-		f.crash("one")
+		f.crash()
 		f.expect("leads to another database than the tables are in")
 		f.Equal("the gate", f.open("one"), false)
 	})
@@ -160,7 +160,7 @@ func TestReadsFollowTheStandbys(t *testing.T) {
 		f.expectHeld("one", "ds_a ds_b orders:4 [ds_b dbwright_rw_a] reads:ds_a")
 		f.declare(orders + ", readWriteSplitting: {storageNodes: [b]}")
 		f.edit("{databases: [{name: shop}, {name: Shop}]}")
-		f.crash("one")
+		f.crash()
 		f.expect("False InvalidSpec")
 		f.expectHeld("one", "dbwright_ro_b ds_a ds_b orders:4 [dbwright_rw_b ds_a] reads:dbwright_ro_b")
 		f.declare(orders)
@@ -180,7 +180,7 @@ func TestEditsThatWouldMisrouteAreRefused(t *testing.T) {
 		})
 
 		f.declare(table("shardingColumn: id, shardCount: 4, storageNodes: [a]"))
-		f.crash("one")
+		f.crash()
 		f.expect("False LayoutRefused: shop.orders: storageNodes would go from [b a] to [a]")
 		f.expectHeld("one", sharded)
 		f.Equal("the gate", f.open("one"), true)
@@ -204,7 +204,7 @@ func TestADeletedNodeWaitsForItsTables(t *testing.T) {
 		f.start()
 		f.editNode("a", "metadata: {finalizers: [x/y]}")
 		kubetest.Must(0, f.api.StorageNodes(namespace).Delete(f.T.Context(), "a", metav1.DeleteOptions{}))
-		f.crash("one")
+		f.crash()
 		f.expectHeld("one", sharded)
 		f.expect("StorageNode a is deleted, but the sharding rule of orders uses it")
 		f.declare("readWriteSplitting: {storageNodes: [a]}")
@@ -216,14 +216,15 @@ func TestARegistryKeepsAUnitUntilAPodRemovesIt(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.edit("{bootstrap: {serverConfig: {mode: {type: cluster}}}}")
 		f.addNodes("a")
-		f.annotate("a", true)
+		f.annotate(true)
 		registry := fakeProxy{}
 		f.addPod("one", registry)
 		f.addPod("two", registry)
 		for _, pod := range []string{"one", "two"} {
 			kubetest.Must(0, f.User.Kube.CoreV1().Pods(namespace).Delete(f.T.Context(), pod, metav1.DeleteOptions{}))
 		}
-		f.annotate("a", false)
+		f.settle()
+		f.annotate(false)
 		f.expectUnits("a:RegisterWaiting")
 		f.addPod("three", registry)
 		f.expectHeld("three", "")

@@ -63,7 +63,7 @@ computeGroups:
 		in := buildtest.Must(read(p, "query_port = 9031\ngrace_shutdown_wait_seconds = 60\nJAVA_OPTS=\"-Djava.security.krb5.conf=/opt/krb5.conf\"\n"))
 		in.FDB, in.UpstreamPort = "a:b@fdb:4500", 1234
 		objects = append(objects, StatefulSet(c, p, in))
-		for _, service := range Services(p, in.Config) {
+		for _, service := range Services(p, in.Config, 0) {
 			objects = append(objects, service)
 		}
 	}
@@ -114,9 +114,11 @@ func TestFaultsInFilesAreNamed(t *testing.T) {
 		{c.Frontends, "enable_fqdn_mode = true\r\n", "Windows line endings"},
 		{c.Frontends, "query_port = sql", "fe.conf: query_port must be a port"},
 		{c.Frontends, "query_port = 8030", "query_port is the same as another"},
+		{c.Groups[0], "deploy_mode = cloud", "must end in a newline"},
+		{c.Frontends, "http_port = 1\n http_port=2", "sets http_port twice"},
 		{c.Groups[0], "be_port = 1", "needs deploy_mode"},
 		{c.Groups[0], "file_cache_path = /cache", "must be a JSON list"},
-		{c.Groups[0], "deploy_mode=cloud\narrow_flight_sql_port = -1", "[] <nil>"},
+		{c.Groups[0], "deploy_mode=cloud\narrow_flight_sql_port = -1\n", "[] <nil>"},
 	} {
 		if in, err := read(tc.part, tc.conf); !strings.Contains(fmt.Sprint(in.Config.Warnings, err), tc.want) {
 			t.Errorf("%q gave %v and %v, want %q", tc.conf, in.Config.Warnings, err, tc.want)

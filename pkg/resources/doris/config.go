@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,7 +75,7 @@ func ReadConfig(p Part, mounted Mounted) (c Config, err error) {
 	for i, s := range mounted.Secrets {
 		if file, found := s.Data[name]; found && p.Secrets[i].MountPath == ConfigDir {
 			text, given = string(file), true
-			fmt.Fprint(sum, s.ResourceVersion) // A hash of its text would let anybody test guesses at it.
+			fmt.Fprintf(sum, "%s %q", s.UID, file) // Without the UID, whoever sees a pod could test guesses at the text.
 		}
 	}
 	c.version, c.settings = fmt.Sprintf("%.8x", sum.Sum(nil)), parse(text, p.home())
@@ -88,14 +88,17 @@ func ReadConfig(p Part, mounted Mounted) (c Config, err error) {
 	return c, nil
 }
 
+var reference = regexp.MustCompile(`\$\{\w+\}|\$\w+`)
+
 // parse reads KEY = VALUE lines, of which the last counts. Values may use ${DORIS_HOME} and earlier keys.
 func parse(text, home string) map[string]string {
 	settings := map[string]string{"DORIS_HOME": home}
 	for line := range strings.Lines(text) {
 		if key, value, found := strings.Cut(line, "="); found && !strings.HasPrefix(strings.TrimSpace(key), "#") {
-			settings[strings.TrimSpace(key)] = os.Expand(strings.TrimSpace(value), func(key string) string {
+			settings[strings.TrimSpace(key)] = reference.ReplaceAllStringFunc(strings.TrimSpace(value), func(found string) string {
 				const limit = 4096 // Keys that double each other could else fill the memory.
-				return settings[key][:min(len(settings[key]), limit)]
+				value := settings[strings.Trim(found, "${}")]
+				return value[:min(len(value), limit)]
 			})
 		}
 	}
@@ -104,9 +107,15 @@ func parse(text, home string) map[string]string {
 
 // lint finds what the entry scripts fail to add to a user's file. Adding it here could change how running nodes are known.
 func (c *Config) lint(role naming.DorisRole, text string) (warnings []string) {
+	if role != naming.Frontend && text != "" && !strings.HasSuffix(text, "\n") {
+		warnings = append(warnings, fileNames[role]+" must end in a newline, or what the image adds is glued to its last line")
+	}
+	for _, port := range portSettings[role] {
+		if len(regexp.MustCompile(`(?m)^\s*`+port.key+`\s*=`).FindAllString(text, 2)) > 1 {
+			warnings = append(warnings, fileNames[role]+" sets "+port.key+" twice, which the image's probes cannot read")
+		}
+	}
 	switch {
-	case role == naming.MetaService && text != "" && !strings.HasSuffix(text, "\n"):
-		warnings = append(warnings, "doris_cloud.conf must end in a newline, or FoundationDB's address is glued to its last line")
 	case role == naming.Frontend && c.settings["enable_fqdn_mode"] != "true":
 		warnings = append(warnings, "fe.conf needs enable_fqdn_mode = true, or frontends register by addresses that their pods lose")
 	case role == naming.Backend && c.settings["deploy_mode"] != "cloud":

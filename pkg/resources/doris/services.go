@@ -11,12 +11,13 @@ import (
 )
 
 // Services returns the part's Service for clients, and the headless one if it has one. Nodes register by the
-// names that the second gives them, before they are ready, whatever the type of the first.
-func Services(p Part, c Config) []*corev1.Service {
+// names that the second gives them, before they are ready, whatever the type of the first. Unless it is 0, oldQueryPort
+// is one that some frontends still listen on, and then both numbers lead to all of them.
+func Services(p Part, c Config, oldQueryPort int32) []*corev1.Service {
 	client := &corev1.Service{ObjectMeta: p.Names.Meta(p.Names.Service()), Spec: corev1.ServiceSpec{
 		Type: p.ServiceType, Selector: p.Names.Selector(), SessionAffinity: corev1.ServiceAffinityClientIP,
 	}}
-	if client.Annotations = p.Service.Annotations; p.ServiceType == corev1.ServiceTypeLoadBalancer { // Many refuse it.
+	if client.Annotations = p.Service.Annotations; p.ServiceType == corev1.ServiceTypeLoadBalancer || p.Names.Role == naming.MetaService {
 		client.Spec.SessionAffinity = corev1.ServiceAffinityNone
 	}
 	headless := &corev1.Service{ObjectMeta: p.Names.HeadlessMeta(), Spec: corev1.ServiceSpec{
@@ -26,6 +27,10 @@ func Services(p Part, c Config) []*corev1.Service {
 		port := corev1.ServicePort{Name: open.Name, Protocol: open.Protocol, Port: open.ContainerPort, TargetPort: intstr.FromInt32(open.ContainerPort)}
 		if open.Name == QueryPort || open.Name == heartbeatPort {
 			headless.Spec.Ports = append(headless.Spec.Ports, port)
+		}
+		if open.Name == QueryPort && oldQueryPort != 0 {
+			port.TargetPort = intstr.FromString(QueryPort)
+			client.Spec.Ports = append(client.Spec.Ports, corev1.ServicePort{Name: "old-" + QueryPort, Protocol: port.Protocol, Port: oldQueryPort, TargetPort: port.TargetPort})
 		}
 		if i := slices.IndexFunc(p.Service.PortMaps, func(m v1.PortMap) bool { return int32(m.TargetPort) == port.Port }); i >= 0 && p.ServiceType == corev1.ServiceTypeNodePort {
 			port.NodePort = int32(p.Service.PortMaps[i].NodePort)

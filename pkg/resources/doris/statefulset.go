@@ -51,6 +51,7 @@ func StatefulSet(c Cluster, p Part, in Inputs) *appsv1.StatefulSet {
 		ObjectMeta: workload.Decorate(metav1.ObjectMeta{Labels: labels.Merge(p.Names.Selector(), c.Names.Labels())}, common.Metadata{Labels: p.Labels, Annotations: p.Annotations}),
 		Spec:       podSpec(c, p, in),
 	}
+	template.Annotations[naming.ImageAnnotation] = p.Image
 	data, _ := json.Marshal(template) // API types always encode.
 	template.Annotations[naming.ConfigAnnotation] = fmt.Sprintf("%.8x", sha256.Sum256(append(data, in.Config.version...)))
 	set := &appsv1.StatefulSet{ObjectMeta: p.Names.Meta(p.Names.StatefulSet()), Spec: appsv1.StatefulSetSpec{

@@ -79,6 +79,7 @@ items:
           containers:
             - name: fe
               image: apache/doris:fe-3.0.3
+              ports: [{name: query-port, containerPort: 9030}]
               command: [/opt/apache-doris/fe_disaggregated_entrypoint.sh]
               args: [$(ENV_FE_ADDR)]
               env: [*name, *ip, *host, *namespace, *config,

@@ -73,7 +73,7 @@ func (f *frontend) showBackends(c *cluster) table {
 // row gives the columns that both kinds of node have.
 func (n *node) row() row {
 	r := row{"Host": n.Host, "Alive": strconv.FormatBool(n.alive), "Version": "", "ErrMsg": "java.net.ConnectException: Connection refused"}
-	for _, column := range strings.Fields("HttpPort QueryPort RpcPort BePort BrpcPort ArrowFlightSqlPort") {
+	for column := range strings.FieldsSeq("HttpPort QueryPort RpcPort BePort BrpcPort ArrowFlightSqlPort") {
 		r[column] = closedPort
 	}
 	if n.Seen != nil {

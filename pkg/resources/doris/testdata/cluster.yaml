@@ -19,7 +19,8 @@ spec:
   template:
     metadata:
       annotations:
-        dbwright.io/config: c204455dcb8d0d02
+        dbwright.io/config: aaa6499e68503e48
+        dbwright.io/image: ms
       labels:
         app.doris.disaggregated.cluster: demo
         app.doris.disaggregated.ownerreference/name: demo
@@ -148,7 +149,7 @@ spec:
     app.doris.disaggregated.cluster: demo
     app.doris.disaggregated.ownerreference/name: demo
     app.doris.disaggregated.type: ms
-  sessionAffinity: ClientIP
+  sessionAffinity: None
   type: ClusterIP
 status:
   loadBalancer: {}
@@ -174,7 +175,8 @@ spec:
   template:
     metadata:
       annotations:
-        dbwright.io/config: 9ff6d884c8531fab
+        dbwright.io/config: a66684148dc99abe
+        dbwright.io/image: fe
       labels:
         app.doris.disaggregated.cluster: demo
         app.doris.disaggregated.ownerreference/name: demo
@@ -443,7 +445,8 @@ spec:
   template:
     metadata:
       annotations:
-        dbwright.io/config: 290b1426127458c5
+        dbwright.io/config: 23683ddfca634d5d
+        dbwright.io/image: be
       labels:
         app.doris.disaggregated.cg-uniqueid: night_batch
         app.doris.disaggregated.cluster: demo
