@@ -98,8 +98,8 @@ func (p *pass) syncAccount(ctx context.Context) (login sql.Login, err error) {
 
 // clearAccount deletes the stored login once the spec has none, and no pod can still need it.
 func (p *pass) clearAccount(ctx context.Context) error {
-	if p.model.Admin != nil || p.report.Blocker != nil {
-		return nil
+	if p.model.Admin == nil && p.report.Blocker == nil {
+		return p.secrets.Remove(ctx, p.owner, p.model.Names.Admin())
 	}
-	return p.secrets.Remove(ctx, p.owner, p.model.Names.Admin())
+	return nil
 }

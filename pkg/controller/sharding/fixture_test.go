@@ -151,14 +151,15 @@ func (f *fixture) putSecret(secret *corev1.Secret) {
 	}
 }
 
-func (f *fixture) editNode(name, text string) {
-	kubetest.Patch(f.Scenario, f.api.StorageNodes(namespace), name, text)
+// editNode changes the node a.
+func (f *fixture) editNode(text string) {
+	kubetest.Patch(f.Scenario, f.api.StorageNodes(namespace), "a", text)
 	f.settle()
 }
 
 // annotate turns the registration of the node a on or off.
 func (f *fixture) annotate(enabled bool) {
-	f.editNode("a", fmt.Sprintf("metadata: {annotations: {%s: '%t', %s: demo, %s: shop}}",
+	f.editNode(fmt.Sprintf("metadata: {annotations: {%s: '%t', %s: demo, %s: shop}}",
 		v1alpha1.RegisterAnnotation, enabled, v1alpha1.ComputeNodeAnnotation, v1alpha1.LogicDatabaseAnnotation))
 }
 

@@ -31,17 +31,17 @@ func TestAnnotationsRegisterOnEveryPod(t *testing.T) {
 		f.addPod("one", fakeProxy{})
 		f.addPod("two", fakeProxy{})
 		f.expect("absent")
-		f.editNode("a", "status: {conditions: null}")
+		f.editNode("status: {conditions: null}")
 		f.annotate(true)
 		f.expect("False Waiting: shop: StorageNode a is not Ready")
-		f.editNode("a", "status: {conditions: [{type: Ready, status: 'True'}]}")
+		f.editNode("status: {conditions: [{type: Ready, status: 'True'}]}")
 		f.expectHeld("two", "ds_a")
 		f.expectUnits("a:")
 		f.ExpectEvents("Normal LogicDatabaseCreated", "Normal StorageUnitRegistered Registered ds_a in shop on pod two")
 		f.ExpectQuiet()
 		f.Equal("the alterations", f.world.alters, 0)
 
-		f.editNode("a", "status: {conditions: null}") // A standby's trouble is no reason to do without the node.
+		f.editNode("status: {conditions: null}") // A standby's trouble is no reason to do without the node.
 		f.change(func(w *fakeWorld) { clear(w.proxies["two"]["shop"].units); w.passwords["a"] = "" })
 		f.expectUnits("a:RegisterStorageUnitFailed")
 		f.change(func(w *fakeWorld) { w.passwords["a"] = "first" })
@@ -156,7 +156,7 @@ func TestReadsFollowTheStandbys(t *testing.T) {
 		f.start()
 		f.declare(orders + ", readWriteSplitting: {storageNodes: [a]}")
 		f.expectHeld("one", "dbwright_ro_a ds_a ds_b orders:4 [ds_b dbwright_rw_a] reads:dbwright_ro_a")
-		f.editNode("a", "status: {cluster: null}")
+		f.editNode("status: {cluster: null}")
 		f.expectHeld("one", "ds_a ds_b orders:4 [ds_b dbwright_rw_a] reads:ds_a")
 		f.declare(orders + ", readWriteSplitting: {storageNodes: [b]}")
 		f.edit("{databases: [{name: shop}, {name: Shop}]}")
@@ -202,7 +202,7 @@ func TestEditsThatWouldMisrouteAreRefused(t *testing.T) {
 func TestADeletedNodeWaitsForItsTables(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.start()
-		f.editNode("a", "metadata: {finalizers: [x/y]}")
+		f.editNode("metadata: {finalizers: [x/y]}")
 		kubetest.Must(0, f.api.StorageNodes(namespace).Delete(f.T.Context(), "a", metav1.DeleteOptions{}))
 		f.crash()
 		f.expectHeld("one", sharded)
