@@ -56,6 +56,7 @@ e2e-tools:
 	hack/install-moto >/dev/null
 	hack/install-tools prometheus >/dev/null
 	hack/install-tools chart >/dev/null
+	hack/install-tools release >/dev/null
 
 test-e2e: e2e-tools ## Run the end-to-end tests in a local cluster of their own; ARGS go to go test
 	hack/in-test-cluster go test -tags e2e -count=1 $(short) -parallel 6 -timeout 40m ./test/e2e $(ARGS)

@@ -9,13 +9,7 @@ install_product() {
 	logged "$log" make -C "$repo" build
 	binaries=("$repo"/cmd/dbwright*)
 	binaries=("${binaries[@]/#"$repo"\/cmd/"$repo"/bin}")
-
-	# Running containers use the old folder, so new binaries get a new one.
-	layer=dbwright-$(cat "${binaries[@]}" | sha256sum | head -c 12)
-	if [[ ! -e $dir/layers/$layer/config.json ]]; then
-		install -D -t "$dir/layers/$layer/rootfs/usr/local/bin" "${binaries[@]}"
-	fi
-	add_image dbwright:dev "$layer" "$config/images/dbwright.json"
+	layer=$(product_image dbwright:dev "${binaries[@]}")
 
 	say "Installing dbwright"
 	# Upstream's Doris samples have their FoundationDB in the namespace default.
@@ -41,6 +35,17 @@ install_product() {
 		} >>"$log" 2>&1 || true
 		die_with_log "$log" "the controller did not become ready; the cluster is still up"
 	fi
+}
+
+# product_image NAME PROGRAM... makes an image of dbwright, and prints its layer.
+product_image() {
+	local layer
+	# Running containers use the old folder, so new binaries get a new one.
+	layer=dbwright-$(cat "${@:2}" | sha256sum | head -c 12)
+	if [[ ! -e $dir/layers/$layer/config.json ]]; then
+		install -D -t "$dir/layers/$layer/rootfs/usr/local/bin" "${@:2}" || return
+	fi
+	add_image "$1" "$layer" "$config/images/dbwright.json" && echo "$layer"
 }
 
 # write_overlay makes install/ a kustomization of artifacts/install, with the changes that it reads.

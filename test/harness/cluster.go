@@ -46,7 +46,12 @@ func (ns *Namespace) EngineExample(changes ...string) string {
 // Documents returns those of a file in artifacts/examples. The first is changed as by Manifest.
 func (ns *Namespace) Documents(file string, changes ...string) []string {
 	ns.t.Helper()
-	documents := strings.Split(ns.Example(file), "\n---\n")
+	return ns.changed(ns.Example(file), changes)
+}
+
+func (ns *Namespace) changed(example string, changes []string) []string {
+	ns.t.Helper()
+	documents := strings.Split(example, "\n---\n")
 	manifest, err := yaml.YAMLToJSON([]byte(documents[0]))
 	Check(ns.t, err)
 	manifest, err = jsonpatch.MergePatch(manifest, fmt.Appendf(nil, `{"metadata":{"namespace":%q}}`, ns.Name))
