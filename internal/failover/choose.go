@@ -70,7 +70,7 @@ func (c Cluster) choose() (Record, error) {
 func (c Cluster) best(members []Member) Member {
 	merits := func(m Member) []bool {
 		meant := c.Record.Fencing() && m.Name == c.Record.Election.Target
-		return []bool{meant, !m.Leaving, !m.Report.Full, m.Name != c.Record.Primary, c.wants(m), !m.Cordoned, !m.Outdated}
+		return []bool{meant, !m.Leaving, !m.Report.Full, m.Name != c.Record.Primary, m.PodReady, c.wants(m), !m.Cordoned, !m.Outdated}
 	}
 	return slices.MaxFunc(members, func(a, b Member) int {
 		return cmp.Or(a.Report.Position.Compare(b.Report.Position), slices.CompareFunc(merits(a), merits(b), compareBools))

@@ -27,13 +27,16 @@ type Member struct {
 	Report     *api.Report
 	Connecting bool
 
-	// Pod identifies its pod, if it has one.
-	Pod types.UID
+	// Pod identifies its pod, if it has one, and Node names where that runs.
+	Pod  types.UID
+	Node string
 	// Address is the IP of its pod, and Route the role under which Services lead to it now.
 	Address string
 	Route   api.Role
 	// PodReady is the kubelet's word, without which no Service leads to it.
 	PodReady bool
+	// Awaited is how long AwaitsPod has been seen to hold.
+	Awaited time.Duration
 	// Leaving means that its pod is being deleted, Cordoned that its node is to be emptied, and
 	// Outdated that its pod is to be replaced, as one that was made from an earlier spec is.
 	Leaving, Cordoned, Outdated bool

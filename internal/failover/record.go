@@ -31,7 +31,7 @@ func (r Record) Fencing() bool { return r.Election.Phase == v1.ElectionFencing }
 
 // Planned reports whether the latest election is a switchover.
 func (r Record) Planned() bool {
-	return slices.Contains([]v1.ElectionCause{v1.CauseRequested, v1.CauseCordoned, v1.CauseScaleIn, v1.CauseUpdate}, r.Election.Cause)
+	return slices.Contains([]v1.ElectionCause{v1.CauseRequested, v1.CauseCordoned, v1.CauseScaleIn, v1.CauseUpdate, v1.CausePodNotReady}, r.Election.Cause)
 }
 
 func (r Record) votes(member string) bool {

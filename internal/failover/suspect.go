@@ -156,7 +156,7 @@ func (c Cluster) begin(election v1.Election, phase v1.ElectionPhase) v1.Election
 	return election
 }
 
-// Preparedness says why losing the primary now would stop commits or lose some, or returns nil.
+// Preparedness says why losing the primary or its node now would stop commits or lose some, or returns nil.
 func (c Cluster) Preparedness() error {
 	quorum, electors := c.Record.Guaranteed, c.electors()
 	absent := without(quorum.Standbys, names(electors)...)
@@ -172,7 +172,7 @@ func (c Cluster) Preparedness() error {
 	case len(electors) > 0 && !slices.ContainsFunc(electors, hasRoom):
 		return fmt.Errorf("the volume is full on %s; raise spec.resources.requests.storage", list(electors))
 	case len(electors) >= c.needed() && c.commitsWithout(electors):
-		return nil
+		return c.exposure(electors)
 	case len(absent) == 0:
 		return errors.New("durability is Required, so a promoted standby would have no other to commit with")
 	default:

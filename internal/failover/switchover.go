@@ -39,10 +39,12 @@ func (c Cluster) nextHandover() Record {
 // reasonToLeave says why the primary should give way, although it works.
 func (c Cluster) reasonToLeave() v1.ElectionCause {
 	primary := c.primary()
-	behind := func(m Member) bool { return m.Name != primary.Name && (m.Outdated || !c.healthy(m)) }
+	behind := func(m Member) bool { return m.Name != primary.Name && c.behind(m) }
 	switch {
 	case len(c.Record.Guaranteed.Standbys) == 0:
 		return ""
+	case c.mustYield():
+		return v1.CausePodNotReady
 	case !c.wants(primary):
 		return v1.CauseScaleIn
 	case primary.Cordoned:
@@ -74,8 +76,8 @@ func (c Cluster) unfit(m Member) error {
 		return fmt.Errorf("%s is being scaled away", m.Name)
 	case !c.healthy(m) || !c.Record.votes(m.Name):
 		return fmt.Errorf("%s is not a ready standby", m.Name)
-	case m.Cordoned:
-		return fmt.Errorf("the node of %s is cordoned", m.Name)
+	case m.Cordoned && !c.urgent():
+		return fmt.Errorf("the node of %s is cordoned or tainted for removal", m.Name)
 	case m.Report.Full:
 		return fmt.Errorf("the volume of %s is full", m.Name)
 	}
@@ -89,9 +91,19 @@ func (c Cluster) healthy(m Member) bool {
 		(m.Name == c.Record.Primary || slices.Contains(primary.Streaming, m.Name))
 }
 
-// Steady reports whether every wanted member is healthy and up to date, under a settled primary.
+// passedOver reports whether an update goes on without a standby. Its pod may never end, and it acknowledges
+// commits meanwhile, so restarting another stops none.
+func (c Cluster) passedOver(m Member) bool {
+	primary := c.servingPrimary()
+	return m.Lingers() && primary != nil && slices.Contains(primary.Streaming, m.Name)
+}
+
+// behind reports whether an update has yet to see to a member, or to wait for it.
+func (c Cluster) behind(m Member) bool { return (m.Outdated || !c.healthy(m)) && !c.passedOver(m) }
+
+// Steady reports whether no wanted member is behind, under a settled primary.
 func (c Cluster) Steady() bool {
-	return c.Record.Settled() && !slices.ContainsFunc(c.wanted(), func(m Member) bool { return m.Outdated || !c.healthy(m) })
+	return c.Record.Settled() && !slices.ContainsFunc(c.wanted(), c.behind)
 }
 
 // Restart returns the member whose outdated pod should be replaced now, or why none should. Standbys go
@@ -101,7 +113,7 @@ func (c Cluster) Restart() (string, error) {
 	if c.servingPrimary() == nil || !c.Record.Settled() {
 		return "", errors.New("waiting for a settled primary")
 	}
-	sick := only(c.wanted(), func(m Member) bool { return !c.healthy(m) })
+	sick := only(c.wanted(), func(m Member) bool { return !c.healthy(m) && !c.passedOver(m) })
 	// An outdated standby that runs without streaming is no loss, and the new spec may be its cure.
 	curable := func(m Member) bool { return m.Outdated && !m.Leaving && c.runs(m) && m.Name != primary.Name }
 	if awaited := only(sick, func(m Member) bool { return !curable(m) }); len(awaited) > 0 {

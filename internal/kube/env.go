@@ -50,8 +50,8 @@ type Env struct {
 	Owned informers.SharedInformerFactory
 	// Refusals caches the events in which a StatefulSet tells that it could not create a pod.
 	Refusals informers.SharedInformerFactory
-	// Cordoned caches the nodes that take no new pods.
-	Cordoned informers.SharedInformerFactory
+	// Nodes caches every node, since no selector finds a taint.
+	Nodes informers.SharedInformerFactory
 
 	names metadatainformer.SharedInformerFactory
 }
@@ -71,7 +71,7 @@ func NewEnv(clients Clients, recorder record.EventRecorder, namespace string) *E
 			externalversions.WithNamespace(namespace), externalversions.WithTransform(trim)),
 		Owned:    selected(func(o *metav1.ListOptions) { o.LabelSelector = naming.ManagedByLabel + "=" + naming.Product }),
 		Refusals: selected(func(o *metav1.ListOptions) { o.FieldSelector = "reason=FailedCreate,involvedObject.kind=StatefulSet" }),
-		Cordoned: selected(func(o *metav1.ListOptions) { o.FieldSelector = "spec.unschedulable=true" }),
+		Nodes:    selected(nil),
 		names:    metadatainformer.NewFilteredSharedInformerFactory(clients.Metadata, 0, namespace, nil),
 	}
 }
@@ -82,7 +82,7 @@ func (e *Env) Start(ctx context.Context) {
 	e.Owned.StartWithContext(ctx)
 	e.names.Start(ctx.Done())
 	e.Refusals.StartWithContext(ctx)
-	e.Cordoned.StartWithContext(ctx)
+	e.Nodes.StartWithContext(ctx)
 }
 
 // Names returns a cache of the name and version of every object of a built-in kind, whoever's it is.

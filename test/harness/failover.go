@@ -127,8 +127,9 @@ func (ns *Namespace) AwaitWholeAfter(epoch int64) v1.OpenGaussStatus {
 // Whole returns an error unless a status is as AwaitWhole wants it.
 func Whole(s v1.OpenGaussStatus) error {
 	for _, condition := range []string{v1.ConditionReady, v1.ConditionFailoverReady} {
-		if !meta.IsStatusConditionTrue(s.Conditions, condition) {
-			return fmt.Errorf("%s is not true: %+v", condition, meta.FindStatusCondition(s.Conditions, condition))
+		// Three nodes cannot keep every cluster's members apart. That reason is given only when all else is well.
+		if c := meta.FindStatusCondition(s.Conditions, condition); c == nil || c.Status != metav1.ConditionTrue && c.Reason != "SharedNode" {
+			return fmt.Errorf("%s is not true: %+v", condition, c)
 		}
 	}
 	if Electing(s) {

@@ -51,7 +51,7 @@ metadata:
 rules:
   - apiGroups: [""]
     resources: [nodes]
-    verbs: [list, watch] # A primary leaves a node that is cordoned.
+    verbs: [list, watch] # A primary leaves a node that is cordoned or tainted for removal.
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -66,6 +66,7 @@ type Controller struct {
 	agents          *agents
 	orders          *tasks.Runner
 	opened          openings
+	podWaits        podWaits
 	elections       tally
 	census          *census
 	// mentioning gives the keys of a resource's leaves, and of the roots that route to it.
@@ -94,6 +95,7 @@ func New(env *kube.Env, options Options) (*Controller, error) {
 		env:            env,
 		agentImage:     options.AgentImage,
 		controllerPods: options.Pods,
+		podWaits:       podWaits{since: map[cache.ObjectName]map[podWait]time.Time{}},
 		mentioning:     queue.Referring(clusters, byMention),
 		clusters:       apply.NewKind(v1.OpenGaussKind, clusters, env.Dbwright.OpenGaussV1().OpenGausses),
 		statefulSets:   apply.StatefulSets(env),
@@ -190,6 +192,7 @@ func (c *Controller) forget(key cache.ObjectName) {
 	c.agents.forget(key)
 	c.orders.Forget(key)
 	c.opened.forget(key)
+	c.podWaits.forget(key)
 	c.elections.forget(key)
 	c.census.forget(key)
 }

@@ -26,7 +26,8 @@ var causes = map[v1.ElectionCause]string{
 	v1.CauseRestored:    "the data was restored from a backup",
 	v1.CauseForced:      "a promotion was forced",
 	v1.CauseRequested:   "a switchover was requested",
-	v1.CauseCordoned:    "the primary's node was cordoned",
+	v1.CauseCordoned:    "the primary's node was cordoned or tainted for removal",
+	v1.CausePodNotReady: "the primary's pod was not ready, so its Service led nowhere",
 	v1.CauseScaleIn:     "the primary is being scaled away",
 	v1.CauseUpdate:      "the primary's pod is to be updated",
 }

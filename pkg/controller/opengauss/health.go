@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/failover"
 	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/kube/status"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
@@ -30,6 +31,7 @@ const (
 	reasonSwitchingOver    = "SwitchingOver"
 	reasonRecloning        = "Recloning"
 	reasonUnprotected      = "Unprotected"
+	reasonSharedNode       = "SharedNode"
 )
 
 type memberProblem struct {
@@ -87,13 +89,16 @@ func (p *pass) health(unready []memberProblem, members int) error {
 
 // preparedness says why the primary could not be lost now, or returns nil.
 func (p *pass) preparedness() error {
-	switch err := p.cluster.Preparedness(); {
+	err := p.cluster.Preparedness()
+	switch _, shared := errors.AsType[*failover.SharedNodeError](err); {
 	case p.resting():
 		return status.Advisef(status.ReasonHibernated, "%v", hibernated())
 	case p.cluster.Record.Waking():
 		return status.Advisef(status.ReasonWaiting, "the cluster is waking")
 	case err == nil:
 		return nil
+	case shared:
+		return status.Advisef(reasonSharedNode, "%v", err)
 	case p.cluster.Record.Settled():
 		return status.Advisef(reasonUnprotected, "%v", err)
 	default:
@@ -106,7 +111,13 @@ func (p *pass) diagnose(m member) *status.Problem {
 	if p.resting() && (m.pod == nil || !m.Leaving) {
 		return hibernated()
 	}
+	if m.AwaitsPod() {
+		p.report.After(failover.ReadyGrace - m.Awaited) // Nothing else tells of the end of its grace.
+	}
 	problem := p.explain(m)
+	if m.Lingers() {
+		problem.Message += ", but its server still runs; check that node's kubelet"
+	}
 	pinned := problem != nil && m.MayHoldData && m.Report == nil && p.cluster.Replaceable(m.Member)
 	if pinned && slices.Contains([]string{reasonAgentUnreachable, pods.ReasonTerminating, corev1.PodReasonUnschedulable}, problem.Reason) {
 		problem.Message += fmt.Sprintf("; if its node is gone for good, annotate the resource with %s=%s@%d", v1.ActionReplace.Annotation(), m.Name, p.cluster.Record.Epoch)

@@ -62,6 +62,7 @@ func (p *pass) observe(ctx context.Context) error {
 			m.Report, m.Connecting = m.agent.report, m.agent.connecting()
 		}
 	}
+	p.podWaits.measure(p.key, p.members, p.cluster.Now)
 	p.markRestarts()
 	for _, m := range p.members {
 		p.cluster.Members = append(p.cluster.Members, m.Member)
@@ -81,7 +82,7 @@ func (p *pass) find(name string) member {
 	}
 	// A pod of an earlier resource of this name, or a lookalike, is neither counted nor dialled.
 	if pod := p.pods.Cached(names.Namespace, name); pod != nil && p.set != nil && metav1.IsControlledBy(pod, p.set) {
-		m.pod, m.Pod, m.Address = pod, pod.UID, pod.Status.PodIP
+		m.pod, m.Pod, m.Node, m.Address = pod, pod.UID, pod.Spec.NodeName, pod.Status.PodIP
 		m.Route, m.PodReady = api.Role(pod.Labels[naming.RoleLabel]), pods.Ready(pod)
 		m.Leaving, m.Cordoned = pod.DeletionTimestamp != nil, p.cordons.Has(pod.Spec.NodeName)
 		m.Outdated = p.outdated(m)

@@ -36,10 +36,11 @@ func (p *pass) provenParameters() api.Parameters {
 }
 
 // parametersAgreed reports whether every server that runs has taken the spec's parameters. Only then may one
-// restart for them, so those that keep a server from starting go no further than the first.
+// restart for them, so those that keep a server from starting go no further than the first. A dead kubelet
+// delivers none.
 func (p *pass) parametersAgreed() bool {
 	return p.invalid == nil && !slices.ContainsFunc(p.members[:p.model.Standbys+1], func(m member) bool {
-		return p.objection(m) != "" || m.serving() && m.Report.Parameters.Version != p.model.Parameters.Version
+		return p.objection(m) != "" || m.serving() && !m.Lingers() && m.Report.Parameters.Version != p.model.Parameters.Version
 	})
 }
 

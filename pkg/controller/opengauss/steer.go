@@ -83,7 +83,7 @@ func (c *Controller) steer(ctx context.Context, key cache.ObjectName) (again tim
 	p.sendOrders(ctx)
 	p.reassure(ctx)
 	err = errors.Join(err, p.reroute(ctx))
-	if p.cluster.Restless() {
+	if p.cluster.Restless() || p.podWaits.running(key) {
 		again = restlessPeriod
 	}
 	return again, err

@@ -130,10 +130,11 @@ const CauseRestored ElectionCause = "Restored"
 
 // The causes of a switchover.
 const (
-	CauseRequested ElectionCause = "Requested"
-	CauseCordoned  ElectionCause = "Cordoned"
-	CauseScaleIn   ElectionCause = "ScaleIn"
-	CauseUpdate    ElectionCause = "Update"
+	CauseRequested   ElectionCause = "Requested"
+	CauseCordoned    ElectionCause = "Cordoned"
+	CauseScaleIn     ElectionCause = "ScaleIn"
+	CauseUpdate      ElectionCause = "Update"
+	CausePodNotReady ElectionCause = "PodNotReady"
 )
 
 // Action is a one-off request. It is made by the annotation "dbwright.io/ACTION" with the value

@@ -1,0 +1,37 @@
+package failover
+
+import (
+	"time"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+const (
+	// ReadyGrace is how long a kubelet has to catch up with a server. A working one takes a second or two.
+	ReadyGrace = 15 * time.Second
+	// A switchover has not helped if the new primary's pod is unready within relapse of it. Then the fault
+	// follows the role, and the next attempt waits for retryUnready.
+	relapse      = time.Minute
+	retryUnready = 5 * time.Minute
+)
+
+// AwaitsPod reports whether a member's server is ready for clients, but no Service may lead to its pod.
+func (m Member) AwaitsPod() bool { return m.Report != nil && m.Report.Ready && !m.PodReady }
+
+// shutOut reports whether that has gone on for too long, as it does when a kubelet dies and its containers run on.
+func (m Member) shutOut() bool { return m.AwaitsPod() && m.Awaited >= ReadyGrace }
+
+// Lingers reports whether a member's pod was deleted, but nothing has come to stop its server.
+func (m Member) Lingers() bool { return m.Leaving && m.shutOut() }
+
+// mustYield reports whether the primary should hand over because clients cannot reach it.
+func (c Cluster) mustYield() bool {
+	primary := c.primary()
+	futile := c.Record.Election.Cause == v1.CausePodNotReady && c.elapsed()-primary.Awaited < relapse
+	return primary.shutOut() && (!futile || c.elapsed() >= retryUnready)
+}
+
+// urgent reports whether a switchover ends an outage, so that even a node which is to be emptied will do.
+func (c Cluster) urgent() bool {
+	return c.primary().shutOut() || c.Record.Electing() && c.Record.Election.Cause == v1.CausePodNotReady
+}
