@@ -79,6 +79,7 @@ node_power_off() {
 	local node=$1 pid
 	silence "$node" off
 	pid=$(init_of "$node") || return 0
+	drop_unflushed "$node"
 	inside kill -KILL "$pid"
 	await "$node" "$node to stop" inside test ! -e "/proc/$pid"
 }

@@ -31,3 +31,11 @@ metadata:
 provisioner: localcluster/folder
 volumeBindingMode: WaitForFirstConsumer
 allowVolumeExpansion: true
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata:
+  name: volatile
+provisioner: localcluster/folder
+volumeBindingMode: WaitForFirstConsumer
+allowVolumeExpansion: true

@@ -66,7 +66,8 @@ func New(cfg Config, client kubernetes.Interface, factory informers.SharedInform
 		sources: volume.Sources{
 			Sources: podspec.Sources{Secrets: core.Secrets().Lister(), ConfigMaps: core.ConfigMaps().Lister(), Allocatable: capacity},
 			Client:  client, Claims: core.PersistentVolumeClaims().Lister(), Volumes: core.PersistentVolumes().Lister(),
-			Disks: new(volume.Disks),
+			Disks:    new(volume.Disks),
+			Volatile: &volume.VolatileDisks{Program: filepath.Join(cfg.ClusterDir, "libexec", "volatile"), Node: cfg.Name},
 		},
 		addresses: sandbox.NewAddresses(cfg.PodCIDR, filepath.Join(dir, "last-address")),
 		podsDir:   filepath.Join(dir, "pods"),

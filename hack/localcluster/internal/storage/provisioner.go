@@ -26,6 +26,8 @@ const (
 
 	// BoundedClass has volumes that can fill up and hang.
 	BoundedClass = "bounded"
+	// VolatileClass has volumes that lose in a power-off what was not flushed.
+	VolatileClass = "volatile"
 	// offlineClass has volumes whose growth reaches the claim only at the next mount.
 	offlineClass = "offline"
 
@@ -100,6 +102,11 @@ func (p *Provisioner) create(ctx context.Context, claim *corev1.PersistentVolume
 	if err := os.MkdirAll(path, 0o755); err != nil {
 		return err
 	}
+	if class.Name == VolatileClass {
+		if err := os.MkdirAll(StateOf(path), 0o700); err != nil {
+			return err
+		}
+	}
 	onNode := corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{{
 		Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpIn, Values: []string{claim.Annotations[selectedNode]},
 	}}}
@@ -129,6 +136,9 @@ func (p *Provisioner) create(ctx context.Context, claim *corev1.PersistentVolume
 	return err
 }
 
+// StateOf returns the folder beside a volatile volume's, in which its node and hack/cluster keep what they know of it.
+func StateOf(volume string) string { return volume + ".volatile" }
+
 // bound gives a volume of the bounded class a file system of its size. The mount propagates to the nodes.
 func (p *Provisioner) bound(volume *corev1.PersistentVolume) error {
 	if volume.Spec.StorageClassName != BoundedClass {
@@ -139,7 +149,7 @@ func (p *Provisioner) bound(volume *corev1.PersistentVolume) error {
 
 func (p *Provisioner) remove(ctx context.Context, volume *corev1.PersistentVolume) error {
 	path := filepath.Join(p.dir, volume.Name)
-	if err := errors.Join(sandbox.Unmount(path), os.RemoveAll(path)); err != nil {
+	if err := errors.Join(sandbox.Unmount(path), os.RemoveAll(path), os.RemoveAll(StateOf(path))); err != nil {
 		return err
 	}
 	err := p.client.CoreV1().PersistentVolumes().Delete(ctx, volume.Name, metav1.DeleteOptions{})

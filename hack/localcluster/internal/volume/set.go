@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/kubernetes"
@@ -22,19 +23,21 @@ import (
 // Sources is where the content of volumes comes from.
 type Sources struct {
 	podspec.Sources
-	Client  kubernetes.Interface
-	Claims  corelisters.PersistentVolumeClaimLister
-	Volumes corelisters.PersistentVolumeLister
-	Disks   *Disks
+	Client   kubernetes.Interface
+	Claims   corelisters.PersistentVolumeClaimLister
+	Volumes  corelisters.PersistentVolumeLister
+	Disks    *Disks
+	Volatile *VolatileDisks
 }
 
 // A Set is the volumes of one pod. Once Sync has succeeded, Mounts may be called alongside it.
 type Set struct {
-	sources Sources
-	dir     string
-	ready   map[string]sandbox.Mount // by the volume's name, without a target
-	written map[string]files
-	tokens  map[tokenKey]token
+	sources  Sources
+	dir      string
+	ready    map[string]sandbox.Mount // by the volume's name, without a target
+	written  map[string]files
+	tokens   map[tokenKey]token
+	volatile []string // the folders that it has mounted
 }
 
 // NewSet keeps in dir the volumes that live and die with the pod.
@@ -136,6 +139,12 @@ func (s *Set) mountClaim(ctx context.Context, namespace, claimName string) (stri
 			return "", err
 		}
 	}
+	if dir := volume.Spec.Local.Path; volume.Spec.StorageClassName == storage.VolatileClass && !slices.Contains(s.volatile, dir) {
+		if err := s.sources.Volatile.mount(dir); err != nil {
+			return "", err
+		}
+		s.volatile = append(s.volatile, dir)
+	}
 	return volume.Spec.Local.Path, storage.FinishResize(ctx, s.sources.Client, claim, volume)
 }
 
@@ -173,11 +182,14 @@ func ensureSubPath(volume, path string) error {
 	return errors.Join(root.MkdirAll(path, top.Mode().Perm()), root.Chmod(path, top.Mode()))
 }
 
-// Close releases the volumes that are held in memory.
+// Close releases the volumes that are held in memory, and the volatile ones.
 func (s *Set) Close() error {
 	var errs []error
 	for name := range s.ready {
 		errs = append(errs, sandbox.Unmount(filepath.Join(s.dir, name)))
+	}
+	for _, dir := range s.volatile {
+		errs = append(errs, s.sources.Volatile.unmount(dir))
 	}
 	return errors.Join(errs...)
 }
