@@ -4906,12 +4906,20 @@ spec:
                 description: Backup tells what can be restored. It keeps its values
                   while no primary runs.
                 properties:
+                  bucket:
+                    description: Bucket is the one that the other fields tell of.
+                    maxLength: 4096
+                    type: string
                   count:
                     description: Count is the number of base backups.
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648
                     type: integer
+                  endpoint:
+                    description: Endpoint is the store's URL. Empty means AWS.
+                    maxLength: 4096
+                    type: string
                   latest:
                     description: Latest is the newest base backup.
                     properties:
@@ -4967,6 +4975,10 @@ spec:
                         format: int64
                         type: integer
                     type: object
+                  path:
+                    description: Path is the cluster's folder in the bucket.
+                    maxLength: 4096
+                    type: string
                   restorableFrom:
                     description: RestorableFrom is the earliest time that can be restored.
                     format: date-time

@@ -84,9 +84,8 @@ spec:
             - cluster
             type: object
           status:
-            description: |-
-              BackupStatus is how far the backup has come. Once it has ended, nothing here changes, not even when
-              retention removes its files.
+            description: BackupStatus is how far the backup has come. Once it has
+              ended, it changes only when its files are removed.
             properties:
               bucket:
                 description: Bucket holds the files.
@@ -94,7 +93,7 @@ spec:
                 type: string
               conditions:
                 description: Conditions holds Ready, which says what the backup waits
-                  for or why it failed.
+                  for, why it failed, or that its files have gone.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -203,7 +202,8 @@ spec:
                 maxLength: 4096
                 type: string
               phase:
-                description: Phase is Pending, Running, Completed or Failed.
+                description: Phase is Pending, Running, Completed, Failed or, once
+                  the files have been removed, Expired.
                 maxLength: 4096
                 type: string
               size:

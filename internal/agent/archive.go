@@ -43,8 +43,13 @@ func (a *Agent) acceptArchive(archive api.Archive) error {
 	}
 	a.accepting.Lock()
 	defer a.accepting.Unlock()
-	a.archiving.update(func(now *archiving) { now.Archive = archive })
-	a.report.update(func(r *api.Report) { r.ArchiveVersion = archive.Version })
+	var moved bool
+	a.archiving.update(func(now *archiving) { moved, now.Archive = !now.Bucket.SamePlace(archive.Bucket), archive })
+	a.report.update(func(r *api.Report) {
+		if r.ArchiveVersion = archive.Version; moved {
+			r.Archive = api.ArchiveReport{}
+		}
+	})
 	return nil
 }
 
@@ -74,9 +79,15 @@ func (l *life) retain(ctx context.Context, order api.Order) ([]api.Need, error) 
 // archive keeps an archiver running beside a primary's server, whenever one is wanted.
 func (l *life) archive(running context.Context, epoch int64) {
 	defer l.archiving.update(func(now *archiving) { now.held = false })
+	var bucket api.Bucket
 	tell := func(status api.ArchiverStatus) {
 		l.archived.update(func(s *api.ArchiverStatus) { *s = status })
-		l.report.update(func(r *api.Report) { r.Archive = status.Report })
+		l.report.update(func(r *api.Report) {
+			// The last words of an archiver must not be taken for words about the next folder.
+			if now, _ := l.archiving.get(); now.Bucket.SamePlace(bucket) {
+				r.Archive = status.Report
+			}
+		})
 	}
 	defer tell(api.ArchiverStatus{})
 	for running.Err() == nil {
@@ -88,7 +99,8 @@ func (l *life) archive(running context.Context, epoch int64) {
 			}
 			continue
 		}
-		err := l.runArchiver(running, epoch, now.Bucket, tell)
+		bucket = now.Bucket
+		err := l.runArchiver(running, epoch, bucket, tell)
 		if err == nil {
 			tell(api.ArchiverStatus{})
 			continue

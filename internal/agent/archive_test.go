@@ -105,6 +105,20 @@ func TestAPrimaryArchivesAsItIsTold(t *testing.T) {
 	})
 }
 
+func TestAnArchiveIsTakenAway(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		withArchiver(f)
+		f.lead(archived)
+		f.archiveTo("1", "here")
+		f.calls()
+		check(t, f.acceptArchive(api.NoArchive()))
+		report, _ := f.report.get()
+		f.expect(report.ArchiveVersion == "" && !report.Archive.Archiving, "no report tells of the old folder")
+		f.after(time.Minute)
+		f.expectCalls("archived")
+	})
+}
+
 func TestAStandbyDoesNotArchive(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		withArchiver(f)

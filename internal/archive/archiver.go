@@ -37,7 +37,9 @@ type Opener func(context.Context, api.Bucket) (store.Store, error)
 type archiver struct {
 	Primary
 	api.Archive
-	files *access
+	// folder is the cluster's, and files is its archive in there, once a sender has found that.
+	folder *access
+	files  store.Store
 
 	// sender is nil until the archive has been read, and after a failure.
 	sender *sender
@@ -48,6 +50,8 @@ type archiver struct {
 	caughtUp   mark
 	trouble    error
 	unanswered int
+	// gone tells of each backup that has been searched for whether it has gone.
+	gone map[string]bool
 
 	backups
 }
@@ -55,7 +59,7 @@ type archiver struct {
 // Run archives by the latest brief, and tells each change. It returns once ctx ends, the briefs end, or
 // one has said that the server has stopped and the last of its log has been sent.
 func Run(ctx context.Context, primary Primary, open Opener, briefs <-chan api.Brief, tell func(api.ArchiverStatus)) error {
-	a := &archiver{Primary: primary, files: &access{open: open}}
+	a := &archiver{Primary: primary, folder: &access{open: open}, gone: map[string]bool{}}
 	defer a.stopJob()
 	var wake <-chan time.Time
 	for {
@@ -107,6 +111,7 @@ func (a *archiver) step(ctx context.Context) time.Duration {
 		return 0
 	}
 	a.tendBackups(ctx)
+	a.searchBackups(ctx)
 	return lookPause
 }
 
@@ -128,14 +133,15 @@ func (a *archiver) note(trouble error) {
 
 // catchUp sends one round, if one is due.
 func (a *archiver) catchUp(ctx context.Context, goal mark) (err error) {
-	if err := a.files.use(ctx, a.Bucket); err != nil {
+	if err := a.folder.use(ctx, a.Bucket); err != nil {
 		return err
 	}
 	s, due := a.sender, a.sender == nil || a.trouble != nil
 	if a.sender = nil; s == nil {
-		if s, err = newSender(ctx, a.files, a.Primary, goal.lsn); err != nil {
+		if s, err = newSender(ctx, a.folder, a.Primary, a.Cluster, goal.lsn); err != nil {
 			return err
 		}
+		a.files = s.files
 	}
 	if due || a.sendIsDue(s.present(), goal) {
 		err = s.send(ctx, a.caughtUp, goal)
@@ -178,6 +184,7 @@ func (a *archiver) status() api.ArchiverStatus {
 		Unread:        len(a.known.tips) == 0,
 		Backups:       int32(len(a.known.backups)),
 		Answers:       a.answers(),
+		Gone:          a.goneBackups(),
 	}}
 	if last.End > 0 {
 		// The next primary compares its log with the last pieces, and may have a little less than this one.

@@ -31,6 +31,8 @@ var ErrNotInLog = errors.New("that file is not part of the log")
 // errand is all that a fetch needs to know.
 type errand struct {
 	Bucket api.Bucket
+	// Dir is the archive's, within the bucket's folder.
+	Dir string
 	plan
 }
 
@@ -81,7 +83,7 @@ func fetch(ctx context.Context, open Opener, dir, name, path string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(e.assemble(ctx, patient{files}, start, segment), segment.Close())
+	return errors.Join(e.assemble(ctx, within(patient{files}, e.Dir), start, segment), segment.Close())
 }
 
 // assemble leaves zeros from the plan's end on, where the server therefore finds the log to end.

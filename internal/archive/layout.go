@@ -23,6 +23,7 @@ const (
 	tipsDir      = "tips/"
 	walDir       = "wal/"
 	backupsDir   = "backups/"
+	restoredDir  = "restored/"
 	manifestFile = "backup.json"
 )
 
@@ -34,6 +35,9 @@ type label struct {
 	Format int    `json:"format"`
 	Engine string `json:"engine"`
 	System string `json:"system"`
+	// Cluster is NAMESPACE/NAME, and Began when it first wrote here. Either may be unknown.
+	Cluster string    `json:"cluster,omitempty"`
+	Began   time.Time `json:"began,omitzero"`
 }
 
 // chain numbers a stretch of log.

@@ -2,7 +2,6 @@ package archive
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
+	"github.com/dbwright/dbwright/internal/archive/store"
 )
 
 // Restorer makes data directories from archives.
@@ -30,27 +30,35 @@ func (r Restorer) Restore(ctx context.Context, dir string, job api.RestoreJob) e
 	if err != nil {
 		return err
 	}
-	switch found, err := readLabel(ctx, files); {
-	case is(err, api.ReasonFileMissing):
-		return troublef(api.ReasonNoBackup, "the bucket %s holds no archive at %s: %v", job.Bucket.Name, job.Bucket.Path, err)
-	case err != nil:
+	// A mistake in the spec is told at once. Only a store that has answered is waited for.
+	if _, err := readLabel(ctx, files); err != nil && !isDamage(err) {
 		return err
-	case found.Engine != r.Engine:
-		return troublef(api.ReasonIncompatible, "the archive is of %s, and spec.engine is %s", found.Engine, r.Engine)
 	}
 	files = patient{files}
-	c, err := readCatalog(ctx, files)
+	sources, err := readSources(ctx, files)
 	if err != nil {
 		return err
 	}
-	backup, l, err := c.choose(job.Restore)
-	if lost := c.checkTips(); err != nil && lost != nil {
-		return fmt.Errorf("%w, and %w", lost, err)
-	} else if err != nil {
+	if len(sources) == 0 {
+		return troublef(api.ReasonNoBackup, "the bucket %s holds no archive at %s: %v", job.Bucket.Name, job.Bucket.Path, missing(labelFile))
+	}
+	s, err := pick(sources, job.Restore)
+	if err != nil {
+		return err
+	}
+	return s.locate(r.restore(ctx, within(files, s.dir), s, dir, job))
+}
+
+func (r Restorer) restore(ctx context.Context, files store.Store, s source, dir string, job api.RestoreJob) error {
+	if s.Engine != r.Engine {
+		return troublef(api.ReasonIncompatible, "the archive is of %s, and spec.engine is %s", s.Engine, r.Engine)
+	}
+	backup, l, err := s.choose(job.Restore)
+	if err != nil {
 		return err
 	}
 	if job.Backup == "" && job.Time.IsZero() && job.LSN == 0 {
-		if err := c.checkEnd(ctx, files, backup.Start); err != nil {
+		if err := s.checkEnd(ctx, files, backup.Start); err != nil {
 			return err
 		}
 	}
@@ -58,7 +66,7 @@ func (r Restorer) Restore(ctx context.Context, dir string, job api.RestoreJob) e
 		// The agent would make that database, and clients would find it empty.
 		return troublef(api.ReasonIncompatible, "backup %s holds the database %q of the owner %q; give these as spec.bootstrap.database and spec.bootstrap.owner", backup.ID, backup.Database, backup.Owner)
 	}
-	if err := c.checkFiles(ctx, files, backup); err != nil {
+	if err := s.checkFiles(ctx, files, backup); err != nil {
 		return err
 	}
 	p, err := planLog(ctx, files, backup, l, job.Restore)
@@ -73,7 +81,7 @@ func (r Restorer) Restore(ctx context.Context, dir string, job api.RestoreJob) e
 	if err := postmaster.MarkRestored(dir); err != nil {
 		return err
 	}
-	return r.replay(ctx, dir, errand{Bucket: job.Bucket, plan: p}, job.Restore)
+	return r.replay(ctx, dir, errand{Bucket: job.Bucket, Dir: s.dir, plan: p}, job.Restore)
 }
 
 func (r Restorer) replay(ctx context.Context, dir string, e errand, target api.Restore) error {

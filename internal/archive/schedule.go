@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -63,9 +64,10 @@ func (a *archiver) tendBackups(ctx context.Context) {
 		a.backupTrouble = err
 	case !now.Before(a.pruneAt): // First, as backups that outlast their schedule are always due.
 		a.pruneAt = now.Add(pruneEvery)
-		epoch, retention := a.Epoch, a.Retention
+		maps.DeleteFunc(a.gone, func(id string, gone bool) bool { return !gone || !slices.Contains(a.Completed, id) })
+		files, epoch, retention := patient{a.files}, a.Epoch, a.Retention
 		a.startJob(ctx, func(ctx context.Context) (err error) {
-			a.remaining, err = prune(ctx, patient{a.files}, epoch, retention)
+			a.remaining, err = prune(ctx, files, epoch, retention)
 			return err
 		})
 	case due && !now.Before(a.retryAt):
@@ -102,7 +104,8 @@ func (a *archiver) begin(ctx context.Context, request api.BackupRequest) {
 	}}
 	slog.Info("Starting a backup", "id", u.ID, "request", request.Name)
 	a.taking = u
-	a.startJob(ctx, func(ctx context.Context) error { return u.run(ctx, patient{a.files}, a.BaseBackup) })
+	files := patient{a.files}
+	a.startJob(ctx, func(ctx context.Context) error { return u.run(ctx, files, a.BaseBackup) })
 }
 
 // noteEnd ends a backup at the first mark that is taken after its upload.

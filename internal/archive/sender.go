@@ -42,13 +42,15 @@ type mark struct {
 	time time.Time
 }
 
-// newSender claims the archive, and takes its present chain over from where the server's log last agrees
-// with it. If the two have nothing in common, a new chain begins.
-func newSender(ctx context.Context, files store.Store, primary Primary, end api.LSN) (_ *sender, err error) {
-	s := &sender{Primary: primary, files: files}
-	if err := s.claim(ctx); err != nil {
+// newSender claims the cluster's archive in a folder, and takes its present chain over from where the server's
+// log last agrees with it. If the two have nothing in common, a new chain begins.
+func newSender(ctx context.Context, folder store.Store, primary Primary, cluster string, end api.LSN) (*sender, error) {
+	dir, err := claim(ctx, folder, label{Format: format, Engine: primary.Engine, System: primary.System, Cluster: cluster})
+	if err != nil {
 		return nil, err
 	}
+	files := within(folder, dir)
+	s := &sender{Primary: primary, files: files}
 	if s.catalog, err = readCatalog(ctx, files); err != nil {
 		return nil, err
 	}
@@ -83,23 +85,10 @@ func overtaken(later, own int64) error {
 	return troublef(api.ReasonForeignArchive, "the archive has been continued in epoch %d, and this primary leads epoch %d", later, own)
 }
 
-// claim labels an empty folder as this cluster's, and refuses any other that is not.
-func (s *sender) claim(ctx context.Context) error {
-	if err := s.checkLabel(ctx); !is(err, api.ReasonFileMissing) {
-		return err
-	}
-	for _, dir := range []string{tipsDir, walDir, backupsDir} {
-		if name, err := first(ctx, s.files, dir, ""); err != nil || name != "" {
-			return cmp.Or(err, troublef(api.ReasonForeignArchive, "the path holds %s but no %s; choose an empty spec.backup.path", name, labelFile))
-		}
-	}
-	return putJSON(ctx, s.files, labelFile, label{Format: format, Engine: s.Engine, System: s.System})
-}
-
 func (s *sender) checkLabel(ctx context.Context) error {
 	found, err := readLabel(ctx, s.files)
 	if err == nil && found.System != s.System {
-		return troublef(api.ReasonForeignArchive, "the path holds the archive of another cluster (system %s, not %s), which is left untouched; choose another spec.backup.path", found.System, s.System)
+		return troublef(api.ReasonForeignArchive, "another cluster has taken the archive's place; choose another spec.backup.path")
 	}
 	return err
 }

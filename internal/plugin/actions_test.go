@@ -191,6 +191,10 @@ func TestBackupsAndWhatIsNotAsked(t *testing.T) {
 			name: "a backup that fails", line: "backup demo", during: []step{editBackup("{phase: Failed, conditions: [{type: Ready, status: 'False', message: the bucket is full}]}")},
 			code: 1, says: []string{"the backup failed: the bucket is full"},
 		},
+		{
+			name: "a backup that is removed at once", line: "backup demo", during: []step{editBackup("{phase: Expired, conditions: [{type: Ready, status: 'False', message: its files have gone}]}")},
+			code: 1, says: []string{"the backup has expired: its files have gone"},
+		},
 		{name: "a backup's name is taken", line: "backup demo --name done", code: 1, says: []string{"already exists"}},
 		{name: "there is no bucket", line: "backup root", code: 1, says: []string{"root has no spec.backup"}},
 		{name: "a paused cluster", line: "switchover root", code: 1, says: []string{"root is paused"}},

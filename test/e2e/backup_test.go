@@ -273,7 +273,7 @@ func (s backupStory) backUpTheRestored() (location string) {
 	const writes = "^(PUT|POST|DELETE) "
 	before := len(s.gate.Calls(writes))
 	ns.Patch("og/restored", "spec: {backup: {archiveInterval: 1s, "+s.location+"}}")
-	ns.AwaitConditionOf("og/restored", v1.ConditionArchivingReady, "False ForeignArchive", "another cluster")
+	ns.AwaitConditionOf("og/restored", v1.ConditionArchivingReady, "False ForeignArchive", "another cluster, "+ns.Name+"/demo")
 	equal(s.t, "the writes to the bucket", fmt.Sprint(len(s.gate.Calls(writes))), fmt.Sprint(before))
 
 	ns.Patch("og/restored", "spec: {backup: {path: "+path+"}}")

@@ -113,8 +113,8 @@ func TestStoreNamesWhatIsWrong(t *testing.T) {
 		"AccessDenied: bucket backups: the store refuses the access key's secret (SignatureDoesNotMatch)": func(b *api.Bucket) { b.Key.Secret = "wrong" },
 		"AccessDenied: bucket backups: the store does not know the access key's id (InvalidAccessKeyId)":  func(b *api.Bucket) { b.Key.ID = "wrong" },
 
-		"BucketUnavailable: bucket absent: it does not exist (NoSuchBucket)": func(b *api.Bucket) { b.Name = "absent" },
-		"BucketUnavailable: bucket backups: connection refused":              func(b *api.Bucket) { b.Endpoint = "http://127.0.0.1:1" },
+		"BucketMissing: the bucket absent does not exist at " + good.Endpoint: func(b *api.Bucket) { b.Name = "absent" },
+		"BucketUnavailable: bucket backups: connection refused":               func(b *api.Bucket) { b.Endpoint = "http://127.0.0.1:1" },
 
 		"BucketUnavailable: bucket backups: the endpoint's certificate is signed by an unknown authority; " +
 			"name a Secret that holds it in tls.secretName": func(b *api.Bucket) { b.Endpoint = h.S3(t).TLSURL },

@@ -37,6 +37,8 @@ type Archive struct {
 	// Version changes with any other field, and reveals nothing of the key.
 	Version string `json:"version"`
 	Bucket  Bucket `json:"bucket"`
+	// Cluster is NAMESPACE/NAME. Only under that name may a restored cluster go on in the same folder.
+	Cluster string `json:"cluster,omitempty"`
 	// Schedule is a cron expression, as cron.ParseStandard takes it.
 	Schedule string `json:"schedule"`
 	// Retention is how far back a restore must reach. With 0 nothing is removed.
@@ -48,7 +50,12 @@ type Archive struct {
 	Owner    string `json:"owner"`
 	// Requests are the backups that are asked for and have no recorded result, oldest first.
 	Requests []BackupRequest `json:"requests,omitempty"`
+	// Completed are the ids of the backups that are on record as being in this folder.
+	Completed []string `json:"completed,omitempty"`
 }
+
+// NoArchive takes its archive from a member. It has no version, and only the interval that every archive needs.
+func NoArchive() Archive { return Archive{Interval: time.Second} }
 
 // BackupRequest asks for one backup. One that the bucket already holds is not taken again.
 type BackupRequest struct {
@@ -81,12 +88,14 @@ type TroubleReason string
 const (
 	ReasonAccessDenied      TroubleReason = "AccessDenied"
 	ReasonBucketUnavailable TroubleReason = "BucketUnavailable"
+	ReasonBucketMissing     TroubleReason = "BucketMissing"
 	ReasonFallingBehind     TroubleReason = "FallingBehind"
 	ReasonLogGap            TroubleReason = "LogGap"
 	ReasonForeignArchive    TroubleReason = "ForeignArchive"
 	ReasonIncompatible      TroubleReason = "IncompatibleBackup"
 	ReasonNoBackup          TroubleReason = "NoBackup"
 	ReasonOutsideWindow     TroubleReason = "TargetOutsideWindow"
+	ReasonAmbiguous         TroubleReason = "TargetAmbiguous"
 	ReasonFileMissing       TroubleReason = "FileMissing"
 	ReasonFileDamaged       TroubleReason = "FileDamaged"
 	ReasonDatabaseDropped   TroubleReason = "DatabaseDropped"
@@ -114,6 +123,8 @@ type ArchiveReport struct {
 	BackupTrouble Trouble `json:"backupTrouble,omitzero"`
 	// Answers tells of the requests that have been begun.
 	Answers []BackupAnswer `json:"answers,omitempty"`
+	// Gone are those of Archive.Completed that the folder no longer holds.
+	Gone []string `json:"gone,omitempty"`
 }
 
 // Backup describes a base backup.

@@ -98,7 +98,6 @@ func TestAnswersBecomeSteadyTrouble(t *testing.T) {
 		message string
 	}{
 		{refuse(404, "NoSuchKey", ""), api.ReasonFileMissing, "the file a/b/wal/1.zst is missing"},
-		{refuse(404, "NoSuchBucket", ""), api.ReasonBucketUnavailable, "it does not exist (NoSuchBucket)"},
 		{http.NotFound, api.ReasonBucketUnavailable, "the store answers NotFound"},
 		{refuse(403, "AccessDenied", "not on arn:aws:s3:::vault/a/b/wal/1.zst"), api.ReasonAccessDenied, "these credentials may not read its files (AccessDenied)"},
 		{refuse(400, "ExpiredToken", ""), api.ReasonAccessDenied, "the session token has expired (ExpiredToken)"},
@@ -130,6 +129,21 @@ func TestAnswersBecomeSteadyTrouble(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAMissingBucketIsNamed(t *testing.T) {
+	scripted(t, refuse(404, "NoSuchBucket", ""), func(t *testing.T, s Store) {
+		_, err := s.Get(t.Context(), "file", nil)
+		errs := []error{err, s.Put(t.Context(), "file", nil), s.Delete(t.Context(), "file")}
+		for _, err := range s.List(t.Context(), "", "") {
+			errs = append(errs, err)
+		}
+		for _, err := range errs {
+			if want := (api.Trouble{Reason: api.ReasonBucketMissing, Message: "the bucket vault does not exist at http://127.0.0.1:1"}); api.TroubleOf(err) != want {
+				t.Errorf("got %#v, want %#v", err, want)
+			}
+		}
+	})
 }
 
 func TestSilenceEndsACall(t *testing.T) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/x509"
 	"errors"
@@ -73,6 +74,9 @@ func (f *folder) trouble(ctx context.Context, verb string, err error) error {
 	if answer.code == "" && answer.status < http.StatusMultipleChoices {
 		return f.troubleOf(api.ReasonBucketUnavailable, cause(err))
 	}
+	if answer.code == "NoSuchBucket" {
+		return api.Trouble{Reason: api.ReasonBucketMissing, Message: fmt.Sprintf("the bucket %s does not exist at %s", f.bucket.Name, cmp.Or(f.bucket.Endpoint, "AWS"))}
+	}
 	return f.troubleOf(f.explain(verb, answer))
 }
 
@@ -116,8 +120,6 @@ func (f *folder) explain(verb string, a storeAnswer) (api.TroubleReason, string)
 		return api.ReasonAccessDenied, fmt.Sprintf("%s (%s)", keyRefusals[a.code], a.code)
 	case a.code == "AccessDenied", a.status == http.StatusForbidden, a.status == http.StatusUnauthorized:
 		return api.ReasonAccessDenied, fmt.Sprintf("these credentials may not %s its files (%s)", verb, a.code)
-	case a.code == "NoSuchBucket":
-		return api.ReasonBucketUnavailable, "it does not exist (NoSuchBucket)"
 	case a.region != "" && a.region != region && a.status < http.StatusInternalServerError:
 		return api.ReasonBucketUnavailable, fmt.Sprintf("it is in the region %s, not %s", a.region, region)
 	case a.status == http.StatusBadRequest, a.status == http.StatusNotImplemented:

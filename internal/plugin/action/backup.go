@@ -48,6 +48,8 @@ func backupStage(s dbwrightv1.BackupStatus) stage {
 		return done.with("backup %s is in %s/%s: %s, stored in %s", s.ID, s.Bucket, s.Path, overview.Size(s.Size), overview.Size(s.StoredSize))
 	case dbwrightv1.BackupFailed:
 		return failed.with("the backup failed%s", why)
+	case dbwrightv1.BackupExpired:
+		return failed.with("the backup has expired%s", why)
 	case dbwrightv1.BackupRunning:
 		return underWay.with("%s read%s", overview.Size(s.Size), why)
 	default:

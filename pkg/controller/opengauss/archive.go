@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/kube/status"
@@ -20,35 +16,16 @@ import (
 // Nothing here keeps the resource from being Ready.
 func (p *pass) syncArchive(ctx context.Context) {
 	if p.og.Spec.Backup == nil {
+		p.withdrawArchives(ctx)
 		return
 	}
 	archive, obstacle := p.wantedArchive(ctx)
-	if archive != nil { // Otherwise the members keep what they have.
-		obstacle = errors.Join(obstacle, p.sendArchive(ctx, *archive))
-	}
-
-	primary := p.archivist()
-	if primary == nil || !primary.Archive.Archiving && primary.Archive.Trouble == (api.Trouble{}) {
-		p.backupSummary = p.og.Status.Backup
-		p.report.Advise(v1.ConditionArchivingReady, cmp.Or(obstacle, p.lastWord(v1.ConditionArchivingReady)))
-		p.report.Advise(v1.ConditionBackedUp, p.lastWord(v1.ConditionBackedUp))
+	if archive == nil {
+		p.withdrawArchives(ctx)
+		p.describeArchive(obstacle, obstacle)
 		return
 	}
-	told := primary.Archive
-	p.report.Advise(v1.ConditionArchivingReady, errors.Join(obstacle, problemOf(told.Trouble)))
-	if told.Unread {
-		p.backupSummary = p.og.Status.Backup
-		p.report.Advise(v1.ConditionBackedUp, p.lastWord(v1.ConditionBackedUp))
-		return
-	}
-	p.backupSummary = &v1.BackupSummary{
-		RestorableFrom: roundUp(told.From), RestorableUntil: roundDown(told.Until), Count: told.Backups, Latest: describeBackup(told.Latest),
-	}
-	backedUp := problemOf(told.BackupTrouble)
-	if backedUp == nil && told.From.IsZero() {
-		backedUp = status.Problemf(status.ReasonWaiting, "no backup that the archived log continues is known yet")
-	}
-	p.report.Advise(v1.ConditionBackedUp, backedUp)
+	p.describeArchive(errors.Join(obstacle, p.sendArchive(ctx, *archive)), nil)
 }
 
 // wantedArchive returns what members should hold, but for the requests, or nil. A bad schedule gives
@@ -67,23 +44,60 @@ func (p *pass) wantedArchive(ctx context.Context) (*api.Archive, error) {
 	if len(errs) > 0 || unusable != nil || archive.Owner == "" {
 		return nil, errors.Join(invalidSpec(errs), unusable, unscheduled)
 	}
-	archive.Version = folderVersion(archive.Bucket) + digest("%#v %s", archive, access.version) + "-"
+	archive.Cluster = p.key.String()
+	archive.Version = termsVersion(archive) + digest("%#v %s", archive, access.version) + "-"
 	access.grant(&archive.Bucket)
 	return &archive, unscheduled
 }
 
-// folderVersion is how the version of every archive in that folder begins. The rest of the settings
-// follow, and then the requests, so that a report tells which of the three its member holds.
+// folderVersion is how the version of every archive in that folder begins. The terms follow, the rest of the
+// settings, and then the Backups, so that a report tells which of the four its member holds.
 func folderVersion(b api.Bucket) string { return digest("%q %q %q", b.Endpoint, b.Name, b.Path) + "-" }
 
-// sendArchive adds the requests, and starts a task for each member that holds anything else. It returns
+// termsVersion adds what decides which files are removed, and how the others are stored.
+func termsVersion(a api.Archive) string {
+	return folderVersion(a.Bucket) + digest("%d %q %q", a.Retention, a.Bucket.Encryption, a.Bucket.KMSKey) + "-"
+}
+
+// holdsObsoleteArchive reports whether a member would write where, or as, spec.backup does not say. One that
+// merely has an older key or schedule should go on until it can be given the new.
+func (p *pass) holdsObsoleteArchive(m member) bool {
+	if m.Report == nil || m.Report.ArchiveVersion == "" {
+		return false
+	}
+	if p.og.Spec.Backup == nil {
+		return true
+	}
+	archive, errs := resources.Archive(p.og)
+	return len(errs) > 0 || !strings.HasPrefix(m.Report.ArchiveVersion, termsVersion(archive))
+}
+
+// withdrawArchives takes away the obsolete ones, when there is none to send in their place.
+func (p *pass) withdrawArchives(ctx context.Context) {
+	for _, m := range p.members {
+		if p.holdsObsoleteArchive(m) {
+			_ = p.startArchive(ctx, m, api.NoArchive()) // The task's end brings another pass.
+		}
+	}
+}
+
+func (p *pass) startArchive(ctx context.Context, m member, archive api.Archive) error {
+	return p.orders.Start(ctx, p.key, m.Name+"/archive", m.agent.task(func(ctx context.Context, agent agentClient) error {
+		return agent.SendArchive(ctx, archive)
+	}))
+}
+
+// sendArchive adds the Backups, and starts a task for each member that holds anything else. It returns
 // the primary's refusal.
 func (p *pass) sendArchive(ctx context.Context, archive api.Archive) (refusal error) {
 	settings, backups := archive.Version, p.backups.Load()
 	if backups != nil {
 		archive.Requests = backups.requests(p.key)
+		for _, backup := range backups.completedIn(p.key, archive.Bucket) {
+			archive.Completed = append(archive.Completed, backup.Status.ID)
+		}
 	}
-	archive.Version += digest("%q", archive.Requests)
+	archive.Version += digest("%q %q", archive.Requests, archive.Completed)
 	for _, m := range p.members[:p.cluster.Size()] {
 		if m.Report == nil || !m.Report.Knows("archiving") { // AgentsCurrent tells of one that is too old.
 			continue
@@ -92,10 +106,7 @@ func (p *pass) sendArchive(ctx context.Context, archive api.Archive) (refusal er
 		if m.Report.ArchiveVersion == archive.Version || backups == nil && strings.HasPrefix(m.Report.ArchiveVersion, settings) {
 			continue
 		}
-		err := p.orders.Start(ctx, p.key, m.Name+"/archive", m.agent.task(func(ctx context.Context, agent agentClient) error {
-			return agent.SendArchive(ctx, archive)
-		}))
-		if err != nil && m.Report == p.archivist() {
+		if err := p.startArchive(ctx, m, archive); err != nil && m.Report == p.archivist() {
 			refusal = status.Problemf(reasonOrderRefused, "%s: %v", m.Name, err)
 		}
 	}
@@ -113,21 +124,4 @@ func (p *pass) archivist() *api.Report {
 		return r
 	}
 	return nil
-}
-
-// obstacleReasons are the reasons that each pass finds afresh, with or without a primary.
-var obstacleReasons = []string{
-	status.ReasonInvalidSpec, status.ReasonSecretMissing, status.ReasonSecretInvalid, status.ReasonRefused, status.ReasonFailed, reasonOrderRefused,
-}
-
-// lastWord repeats what a condition holds from the last primary that spoke.
-func (p *pass) lastWord(condition string) error {
-	switch last := meta.FindStatusCondition(p.og.Status.Conditions, condition); {
-	case last == nil || slices.Contains(obstacleReasons, last.Reason):
-		return status.Problemf(status.ReasonWaiting, "no primary has told of the bucket yet")
-	case last.Status == metav1.ConditionTrue:
-		return nil
-	default:
-		return status.Problemf(last.Reason, "%s", last.Message)
-	}
 }

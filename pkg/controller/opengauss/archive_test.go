@@ -35,7 +35,7 @@ func TestBackupsComeAndGoWithoutTouchingPods(t *testing.T) {
 		first := f.heldArchive()
 		want := api.Archive{
 			Version: first.Version, Bucket: api.Bucket{Name: "b", Path: "shop/demo", Key: api.AccessKey{ID: "id", Secret: "hush"}},
-			Schedule: "CRON_TZ=UTC @daily", Interval: 10 * time.Second, Database: "app", Owner: "app",
+			Cluster: "shop/demo", Schedule: "CRON_TZ=UTC @daily", Interval: 10 * time.Second, Database: "app", Owner: "app",
 		}
 		if diff := cmp.Diff(want, first); diff != "" {
 			t.Fatalf("the archive (-want +got):\n%s", diff)
@@ -92,7 +92,6 @@ func TestArchiveTroubleLeavesTheClusterReady(t *testing.T) {
 			must(f.User.Kube.CoreV1().Secrets(namespace).Update(f.t.Context(), key, metav1.UpdateOptions{}))
 		}, v1.ConditionArchivingReady, "SecretInvalid: Secret key: AWS_SECRET_ACCESS_KEY is missing"},
 		{"no authority", backup("tls: {secretName: key}"), v1.ConditionArchivingReady, "SecretInvalid: Secret key: ca.crt is missing"},
-		{"a bad path", backup("path: ../x"), v1.ConditionArchivingReady, "InvalidSpec: spec.backup.path"},
 		{"a bad schedule", backup("schedule: 0 0 0 * * *"), v1.ConditionArchivingReady, `InvalidSpec: spec.backup.schedule "0 0 0 * * *" is not used`},
 		{"an agent that refuses", func(f *fixture) {
 			f.editBucket(func(b *fakeBucket) { b.refusal = errors.New("no such route") })

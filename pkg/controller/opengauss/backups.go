@@ -81,11 +81,24 @@ func (b *backups) Run(ctx context.Context, workers int, leading <-chan struct{})
 	b.queue.Run(ctx, workers)
 }
 
-// unfinished returns a cluster's Backups that have no result, oldest first.
-func (b *backups) unfinished(cluster cache.ObjectName) (list []*dbwrightv1.Backup) {
+// unfinished returns a cluster's Backups that have no result.
+func (b *backups) unfinished(cluster cache.ObjectName) []*dbwrightv1.Backup {
+	return b.list(cluster, func(backup *dbwrightv1.Backup) bool { return !backup.Status.Phase.Ended() })
+}
+
+// completedIn returns those whose files are on record as being in that folder. A paused one is left as it is.
+func (b *backups) completedIn(cluster cache.ObjectName, folder api.Bucket) []*dbwrightv1.Backup {
+	return b.list(cluster, func(backup *dbwrightv1.Backup) bool {
+		s := backup.Status
+		return s.Phase == dbwrightv1.BackupCompleted && status.Paused(backup) == nil && folder.SamePlace(api.Bucket{Name: s.Bucket, Path: s.Path, Endpoint: s.Endpoint})
+	})
+}
+
+// list returns those of a cluster's Backups that are wanted, oldest first.
+func (b *backups) list(cluster cache.ObjectName, wanted func(*dbwrightv1.Backup) bool) (list []*dbwrightv1.Backup) {
 	for _, key := range b.naming(cluster) {
 		backup := b.kind.Cached(key.Namespace, key.Name)
-		if backup != nil && clusterOf(backup) == cluster && backup.DeletionTimestamp == nil && !backup.Status.Phase.Ended() {
+		if backup != nil && clusterOf(backup) == cluster && backup.DeletionTimestamp == nil && wanted(backup) {
 			list = append(list, backup)
 		}
 	}
@@ -106,10 +119,9 @@ func (b *backups) requests(cluster cache.ObjectName) (requests []api.BackupReque
 	return requests
 }
 
-// sync records the primary's answers, or why there are none.
+// sync records the primary's answers, or why there are none, and which backups have gone.
 func (b *backups) sync(ctx context.Context, cluster cache.ObjectName) (time.Duration, error) {
-	list := b.unfinished(cluster)
-	if len(list) == 0 {
+	if len(b.naming(cluster)) == 0 {
 		return 0, nil
 	}
 	word := backupWord{pending: status.Problemf(reasonNoCluster, "there is no OpenGauss %s in this namespace", cluster.Name)}
@@ -120,8 +132,9 @@ func (b *backups) sync(ctx context.Context, cluster cache.ObjectName) (time.Dura
 		}
 		word = p.backupWord()
 	}
+	gone := slices.DeleteFunc(b.completedIn(cluster, word.bucket), func(backup *dbwrightv1.Backup) bool { return !slices.Contains(word.gone, backup.Status.ID) })
 	var errs []error
-	for _, backup := range list {
+	for _, backup := range append(b.unfinished(cluster), gone...) {
 		errs = append(errs, b.record(ctx, backup, word))
 	}
 	return 0, errors.Join(errs...)
@@ -146,6 +159,8 @@ func (b *backups) record(ctx context.Context, backup *dbwrightv1.Backup, word ba
 	switch s := next.Status; s.Phase {
 	case dbwrightv1.BackupCompleted:
 		env.Recorder.Eventf(next, corev1.EventTypeNormal, string(s.Phase), "Backup %s is in %s/%s", s.ID, s.Bucket, s.Path)
+	case dbwrightv1.BackupExpired:
+		env.Recorder.Event(next, corev1.EventTypeNormal, report.Blocker.Reason, report.Blocker.Message)
 	case dbwrightv1.BackupFailed:
 		env.Recorder.Event(next, corev1.EventTypeWarning, report.Blocker.Reason, report.Blocker.Message)
 	}

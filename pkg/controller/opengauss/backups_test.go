@@ -93,6 +93,39 @@ func TestBackup(t *testing.T) {
 	})
 }
 
+func TestABackupSaysWhenItsFilesHaveGone(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		complete := func(name, id string) {
+			backup := wholeBackup
+			backup.ID = id
+			f.answer(api.BackupAnswer{Backup: backup})
+			f.askForBackup(name)
+			f.expectBackup(name, "Completed True")
+		}
+		f.archiving()
+		complete("elsewhere", "zero")
+		f.edit("spec: {backup: {path: new}}")
+		complete("old", "one")
+		complete("kept", "two")
+		f.events()
+
+		f.editBucket(func(b *fakeBucket) { b.report.Gone = []string{"zero", "one"} })
+		if s := f.expectBackup("old", "Expired False Expired: its files have been removed from b/new"); s.ID != "one" || s.Finished.IsZero() {
+			t.Fatalf("the status is %+v", s)
+		}
+		f.expectBackup("kept", "Completed True")
+		f.expectBackup("elsewhere", "Completed True")
+		f.expectWarnings(nil)
+		f.expectRequests()
+		if ids := f.heldArchive().Completed; !slices.Equal(ids, []string{"two"}) {
+			t.Fatalf("the members look for %q", ids)
+		}
+		f.delete()
+		f.restart()
+		f.expectBackup("old", "Expired False")
+	})
+}
+
 func TestRequestsAreBoundedAndOldestFirst(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.archiving()

@@ -3,7 +3,6 @@ package opengauss
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,6 +24,8 @@ const (
 type backupWord struct {
 	bucket  api.Bucket
 	answers []api.BackupAnswer
+	// gone are the ids of the completed ones whose files have been removed.
+	gone []string
 	// pending says what a Backup without an answer waits for.
 	pending error
 }
@@ -35,11 +36,8 @@ func (p *pass) backupWord() (word backupWord) {
 		return backupWord{pending: status.Problemf(reasonNoBucket, "OpenGauss %s has no spec.backup", name)}
 	}
 	archive, _ := resources.Archive(p.og) // ArchivingReady tells what is wrong with it.
-	primary := p.archivist()
-	// A primary that still writes to another folder does not put the backup where its status would say.
-	if primary != nil && strings.HasPrefix(primary.ArchiveVersion, folderVersion(archive.Bucket)) {
-		word.bucket, word.answers = archive.Bucket, primary.Archive.Answers
-	}
+	primary, told := p.archivist(), p.wordOn(archive.Bucket)
+	word.bucket, word.answers, word.gone = archive.Bucket, told.Answers, told.Gone
 
 	ready, archiving := meta.FindStatusCondition(conditions, v1.ConditionReady), meta.FindStatusCondition(conditions, v1.ConditionArchivingReady)
 	switch {
@@ -59,6 +57,10 @@ func (p *pass) backupWord() (word backupWord) {
 
 // statusOf returns a Backup's status, but for its conditions, and why it is not Ready.
 func (w backupWord) statusOf(backup *dbwrightv1.Backup) (dbwrightv1.BackupStatus, error) {
+	if last := backup.Status; last.Phase == dbwrightv1.BackupCompleted && slices.Contains(w.gone, last.ID) {
+		last.Phase = dbwrightv1.BackupExpired
+		return last, status.Problemf(string(last.Phase), "its files have been removed from %s/%s, so it cannot be restored", last.Bucket, last.Path)
+	}
 	i := slices.IndexFunc(w.answers, func(a api.BackupAnswer) bool { return a.UID == string(backup.UID) })
 	if i < 0 {
 		return dbwrightv1.BackupStatus{Phase: dbwrightv1.BackupPending}, w.pending

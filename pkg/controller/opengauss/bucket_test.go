@@ -54,12 +54,13 @@ func (b *fakeBucket) tell(r *api.Report) {
 	if !r.HasData && r.AccountVersion != "" && b.stalled {
 		r.Phase, r.RestoreTrouble = api.PhaseRestoring, b.restoreTrouble
 	}
-	archive, held := b.archives[r.Pod]
+	archive := b.archives[r.Pod]
 	r.ArchiveVersion = archive.Version
-	if !held || !r.Order.Archiving || r.Order.Role != api.Primary || r.Phase != api.PhaseRunning {
+	if archive.Version == "" || !r.Order.Archiving || r.Order.Role != api.Primary || r.Phase != api.PhaseRunning {
 		return
 	}
 	r.Archive = b.report
+	r.Archive.Gone = slices.DeleteFunc(slices.Clone(b.report.Gone), func(id string) bool { return !slices.Contains(archive.Completed, id) })
 	for _, request := range archive.Requests {
 		if b.answer != nil {
 			answer := *b.answer

@@ -25,9 +25,16 @@ func (p *pass) sendOrders(ctx context.Context) {
 		// cluster that has since had data. And of two orders with one rank, a member takes the later to
 		// arrive, so a replica that has lost the API server would keep undoing another's.
 		unranked := !m.Report.HasData || !m.Report.Order.Precedes(order)
+		// A member that has missed a change of spec.backup would start on the old bucket.
+		withdraw := order.Role == api.Primary && p.holdsObsoleteArchive(m)
 		_ = p.orders.Start(ctx, p.key, orderSlot(m, order), m.agent.task(func(ctx context.Context, agent agentClient) error {
 			if unranked {
 				if err := errors.Join(p.confirmRecord(ctx), p.confirmUpstream(ctx, order)); err != nil {
+					return err
+				}
+			}
+			if withdraw {
+				if err := agent.SendArchive(ctx, api.NoArchive()); err != nil {
 					return err
 				}
 			}

@@ -6,7 +6,7 @@ import (
 	opengaussv1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 )
 
-// ConditionReady is true once the backup is whole in the bucket.
+// ConditionReady is true while the backup is whole in the bucket.
 const ConditionReady = "Ready"
 
 // Backup asks for one base backup of a cluster, and records how it went. Deleting it keeps the files.
@@ -53,20 +53,19 @@ type BackupSpec struct {
 	Cluster string `json:"cluster"`
 }
 
-// BackupStatus is how far the backup has come. Once it has ended, nothing here changes, not even when
-// retention removes its files.
+// BackupStatus is how far the backup has come. Once it has ended, it changes only when its files are removed.
 type BackupStatus struct {
 	// ObservedGeneration is the generation of the spec that this status describes.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Conditions holds Ready, which says what the backup waits for or why it failed.
+	// Conditions holds Ready, which says what the backup waits for, why it failed, or that its files have gone.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 
-	// Phase is Pending, Running, Completed or Failed.
+	// Phase is Pending, Running, Completed, Failed or, once the files have been removed, Expired.
 	// +optional
 	Phase BackupPhase `json:"phase,omitempty"`
 
@@ -92,7 +91,10 @@ const (
 	BackupRunning   BackupPhase = "Running"
 	BackupCompleted BackupPhase = "Completed"
 	BackupFailed    BackupPhase = "Failed"
+	BackupExpired   BackupPhase = "Expired"
 )
 
-// Ended reports whether the phase is final.
-func (p BackupPhase) Ended() bool { return p == BackupCompleted || p == BackupFailed }
+// Ended reports whether the backup is no longer to be taken.
+func (p BackupPhase) Ended() bool {
+	return p == BackupCompleted || p == BackupFailed || p == BackupExpired
+}

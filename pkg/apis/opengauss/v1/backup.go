@@ -158,6 +158,15 @@ type BackupSummary struct {
 	// Latest is the newest base backup.
 	// +optional
 	Latest BaseBackup `json:"latest,omitzero"`
+	// Bucket is the one that the other fields tell of.
+	// +optional
+	Bucket string `json:"bucket,omitempty"`
+	// Path is the cluster's folder in the bucket.
+	// +optional
+	Path string `json:"path,omitempty"`
+	// Endpoint is the store's URL. Empty means AWS.
+	// +optional
+	Endpoint string `json:"endpoint,omitempty"`
 }
 
 // BaseBackup describes one copy of a cluster's data.
