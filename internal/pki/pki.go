@@ -2,6 +2,7 @@
 package pki
 
 import (
+	"bytes"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -27,6 +28,21 @@ type Pair struct {
 	Cert, Key []byte
 }
 
+// OrCertificate returns the pair, or its key with that certificate if only they make an authority.
+func (p Pair) OrCertificate(cert []byte) Pair {
+	usable := func(p Pair) bool {
+		_, err := LoadAuthority(p, time.Now())
+		return err == nil
+	}
+	if other := (Pair{Cert: cert, Key: p.Key}); !bytes.Equal(cert, p.Cert) && !usable(p) && usable(other) {
+		return other
+	}
+	return p
+}
+
+// ErrExpired means that an authority is sound, but too old.
+var ErrExpired = errors.New("the authority has expired")
+
 // Identity is what a certificate vouches for. One with no hosts is for a client only.
 type Identity struct {
 	Name  string
@@ -41,18 +57,36 @@ type Authority struct {
 
 // NewAuthority makes a self-signed authority.
 func NewAuthority(name string, now time.Time) (*Authority, error) {
-	pair, err := sign(&x509.Certificate{
-		Subject:               pkix.Name{CommonName: name},
+	pair, err := sign(authorityTemplate(pkix.Name{CommonName: name}, now), nil)
+	if err != nil {
+		return nil, err
+	}
+	return LoadAuthority(pair, now)
+}
+
+// ExtendAuthority gives an authority's key a new self-signed certificate.
+func ExtendAuthority(pair Pair, now time.Time) (*Authority, error) {
+	old, err := tls.X509KeyPair(pair.Cert, pair.Key)
+	if err != nil {
+		return nil, err
+	}
+	template := authorityTemplate(old.Leaf.Subject, now)
+	cert, err := x509.CreateCertificate(rand.Reader, template, template, old.Leaf.PublicKey, old.PrivateKey)
+	if err != nil {
+		return nil, err
+	}
+	return LoadAuthority(Pair{Cert: encodeCertificate(cert), Key: pair.Key}, now)
+}
+
+func authorityTemplate(subject pkix.Name, now time.Time) *x509.Certificate {
+	return &x509.Certificate{
+		Subject:               subject,
 		NotBefore:             now.Add(-clockSkew),
 		NotAfter:              now.Add(authorityLifetime),
 		KeyUsage:              x509.KeyUsageCertSign,
 		IsCA:                  true,
 		BasicConstraintsValid: true,
-	}, nil)
-	if err != nil {
-		return nil, err
 	}
-	return LoadAuthority(pair, now)
 }
 
 // LoadAuthority parses an authority, and checks that it can sign today.
@@ -64,7 +98,7 @@ func LoadAuthority(pair Pair, now time.Time) (*Authority, error) {
 	case !parsed.Leaf.IsCA:
 		return nil, errors.New("the certificate is not an authority's")
 	case now.After(parsed.Leaf.NotAfter):
-		return nil, errors.New("the authority has expired")
+		return nil, ErrExpired
 	}
 	return &Authority{Pair: pair, parsed: parsed}, nil
 }

@@ -18,9 +18,14 @@ import (
 // certificate is copied there, so that a broken one leaves the last good one in use.
 func (p *pass) syncCertificates(ctx context.Context) error {
 	now := time.Now()
-	if err := p.syncAuthority(ctx, now); err != nil {
+	err := p.syncAuthority(ctx, now)
+	if p.authority == nil {
 		return err
 	}
+	return errors.Join(err, p.syncMemberCerts(ctx, now))
+}
+
+func (p *pass) syncMemberCerts(ctx context.Context, now time.Time) error {
 	live, err := p.secrets.Owned(ctx, p.owner, p.model.Names.MemberCerts())
 	if err != nil {
 		return err
@@ -46,25 +51,6 @@ func (p *pass) syncCertificates(ctx context.Context) error {
 	}
 	p.serverTrust = want.ServerTrust
 	return unusable
-}
-
-// syncAuthority loads the authority, or makes one. It outlives the resource, since clients may pin it.
-func (p *pass) syncAuthority(ctx context.Context, now time.Time) error {
-	live, err := p.secrets.Owned(ctx, p.keeper, p.model.Names.Authority())
-	if err != nil {
-		return err
-	}
-	authority, err := pki.LoadAuthority(resources.PairIn(dataOf(live)), now)
-	if err != nil {
-		if authority, err = pki.NewAuthority("dbwright "+p.model.Names.Name, now); err != nil {
-			return err
-		}
-	}
-	if _, err := p.secrets.ApplyOver(ctx, p.keeper, live, resources.Authority(p.model, authority.Pair)); err != nil {
-		return err
-	}
-	p.authority = authority
-	return nil
 }
 
 func (p *pass) useServerCertificate(ctx context.Context, name string, want *resources.Certificates, now time.Time) error {

@@ -13,9 +13,7 @@ import (
 	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/kube/volumes"
 	"github.com/dbwright/dbwright/internal/naming"
-	"github.com/dbwright/dbwright/internal/pki"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
-	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 )
 
 // maxRequest is more than any member's name and an epoch take. The status repeats a request.
@@ -43,11 +41,7 @@ func (p *pass) observe(ctx context.Context) error {
 			present = append(present, p.members[i].pod)
 		}
 	}
-	var authority pki.Pair
-	if secret := p.secrets.Cached(p.key.Namespace, p.model.Names.Authority()); secret != nil && p.keeper.Owns(secret) {
-		authority = resources.PairIn(secret.Data)
-	}
-	views := p.agents.follow(ctx, p.key, present, authority)
+	views := p.agents.follow(ctx, p.key, present, p.signer())
 
 	p.cluster = failover.Cluster{
 		Record: recordOf(p.og), Asked: asksOf(p.og), Now: time.Now(),
