@@ -8,7 +8,7 @@ metadata:
 rules:
   - apiGroups: [disaggregated.cluster.doris.com]
     resources: [dorisdisaggregatedclusters]
-    verbs: [list, watch]
+    verbs: [get, list, watch, patch] # The patch notes that it has data.
   - apiGroups: [disaggregated.cluster.doris.com]
     resources: [dorisdisaggregatedclusters/status, dorisdisaggregatedclusters/finalizers]
     verbs: [update]

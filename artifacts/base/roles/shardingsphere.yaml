@@ -7,11 +7,11 @@ metadata:
     dbwright.io/reach: served
 rules:
   - apiGroups: [shardingsphere.apache.org]
-    resources: [computenodes, shardingsphereproxies, shardingsphereproxyserverconfigs]
+    resources: [shardingsphereproxyserverconfigs]
     verbs: [list, watch]
   - apiGroups: [shardingsphere.apache.org]
-    resources: [storagenodes]
-    verbs: [list, watch, patch] # The patch sets the finalizer.
+    resources: [computenodes, shardingsphereproxies, storagenodes]
+    verbs: [get, list, watch, patch] # The patch notes that one has data, and sets a node's finalizer.
   - apiGroups: [shardingsphere.apache.org]
     resources:
       - computenodes/status
@@ -20,6 +20,7 @@ rules:
       - shardingsphereproxies/finalizers
       - shardingsphereproxyserverconfigs/status
       - storagenodes/status
+      - storagenodes/finalizers
       - storageproviders/status
     verbs: [update]
   - apiGroups: [controller.k8s.do]
@@ -61,7 +62,7 @@ metadata:
 rules:
   - apiGroups: [shardingsphere.apache.org]
     resources: [storageproviders]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
   - apiGroups: [""]
     resources: [namespaces]
     resourceNames: [kube-system]

@@ -55,6 +55,9 @@ func (k *Kind[T]) ApplyOver(ctx context.Context, owner Owner, live, want T) (T, 
 		return live, nil
 	}
 
+	if live, err = k.readmit(ctx, owner, live); err != nil {
+		return live, err
+	}
 	written, err := k.send(ctx, owner, live, want, hash)
 	if apierrors.IsInvalid(err) && !kube.Absent(live) && k.revert != nil {
 		// If this fails too, the fault is in want, and the first error says so.

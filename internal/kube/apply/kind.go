@@ -189,6 +189,22 @@ func (k *Kind[T]) Refresh(ctx context.Context, old T) error {
 	return err
 }
 
+// Confirm returns kube.ErrStale unless the API server still has that very version of an object. Whatever
+// destroys data calls it first, for each resource that the decision rests on.
+func (k *Kind[T]) Confirm(ctx context.Context, seen T) error {
+	live, err := k.Live(ctx, seen.GetNamespace(), seen.GetName())
+	switch {
+	case err != nil:
+		return err
+	case kube.Absent(live) || live.GetUID() != seen.GetUID():
+		return kube.ErrStale
+	case live.GetResourceVersion() != seen.GetResourceVersion():
+		k.Remember(live)
+		return kube.ErrStale
+	}
+	return nil
+}
+
 // Edit changes a few fields of an object that is not ours to apply, such as a pod or the resource
 // itself. It writes nothing if edit changes nothing, and conflicts if live is not the latest version.
 func (k *Kind[T]) Edit(ctx context.Context, live T, edit func(T)) (T, error) {

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,7 +19,10 @@ type Owner struct {
 	namespace string
 	ref       metav1.OwnerReference
 	// keepBy are the labels that mark an object as the resource's, when no owner reference does.
-	keepBy  labels.Set
+	keepBy labels.Set
+	// marks are those of the orphans that it adopts, once alive has found the resource in the API server.
+	marks   labels.Set
+	alive   func(context.Context) error
 	applied *[]string
 }
 
@@ -37,7 +41,7 @@ func (o Owner) Keeping(by labels.Set) Owner {
 // Owns reports whether the resource may change obj.
 func (o Owner) Owns(obj metav1.Object) bool {
 	refs := obj.GetOwnerReferences()
-	if slices.ContainsFunc(refs, func(ref metav1.OwnerReference) bool { return ref.UID == o.ref.UID }) {
+	if slices.ContainsFunc(refs, func(ref metav1.OwnerReference) bool { return ref.UID == o.ref.UID }) || o.adopts(obj) {
 		return true
 	}
 	if o.keepBy == nil || metav1.GetControllerOfNoCopy(obj) != nil {

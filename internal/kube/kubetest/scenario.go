@@ -50,13 +50,24 @@ func Run(t *testing.T, test func(*Scenario)) {
 func (s *Scenario) Stop() { s.stop() }
 
 // Restart replaces the controllers with ones that remember nothing.
-func (s *Scenario) Restart() {
+func (s *Scenario) Restart() { s.restart(func() {}) }
+
+// Behind restarts the controllers, and lets them work for a while on caches that do not show the change.
+func (s *Scenario) Behind(change func()) {
+	var thaw func()
+	s.restart(func() { thaw = s.Freeze(); change() })
+	s.Elapse()
+	thaw()
+}
+
+func (s *Scenario) restart(cachesFilled func()) {
 	s.stop()
 	ctx, cancel := context.WithCancel(klog.NewContext(s.T.Context(), klog.Logger{}))
 	env := kube.NewEnv(s.Controller, s.recorder, "")
 	controllers := s.Build(env)
 	env.Start(ctx)
 	synctest.Wait()
+	cachesFilled()
 	leading := make(chan struct{})
 	close(leading)
 	var running sync.WaitGroup

@@ -28,6 +28,9 @@ func (p *pass) syncPart(ctx context.Context, w *part, count int32, earlier []*pa
 	if w.unbuilt = cmp.Or(w.unbuilt, w.changeOfVolumes()); w.unbuilt != nil {
 		return errors.Join(w.unbuilt, p.resize(ctx, w, count), p.review(w))
 	}
+	if err := p.awaitClaims(ctx, w); err != nil {
+		return err
+	}
 	// Claims come first, so that a new pod's have today's size and not the template's.
 	claimed, errServices := p.syncClaims(ctx, w, count), p.syncServices(ctx, w)
 	if !claimed {

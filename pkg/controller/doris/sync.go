@@ -29,13 +29,19 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 			func(ddc cluster) *[]metav1.Condition { return &ddc.Status.Conditions })
 	}
 	model, errs := resources.FromResource(ddc)
-	p := &pass{Controller: c, key: key, ddc: ddc, next: ddc.DeepCopy(), model: model, owner: apply.OwnerOf(ddc, v1.ClusterKind)}
+	p := &pass{Controller: c, key: key, ddc: ddc, next: ddc.DeepCopy(), model: model, owner: c.clusters.Owner(ddc, model.Names.Labels())}
 	p.keeper = p.owner.Keeping(labels.Set{naming.DorisClusterLabel: key.Name})
 	if len(errs) > 0 { // What runs is left as it is.
 		p.report.Conclude(status.Problemf(status.ReasonInvalidSpec, "%v", errs.ToAggregate()))
 		return p.finish(ctx)
 	}
 
+	// A stored scale-in drops nodes and deletes claims, and an old cache may show one that is over.
+	if len(ddc.Status.ScaleIns) > 0 {
+		if err := c.clusters.Confirm(ctx, ddc); err != nil {
+			return 0, err
+		}
+	}
 	p.observe(ctx)
 	p.inquire(ctx)
 	p.report.Run(ctx,
@@ -43,7 +49,7 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 		status.Part{Condition: v1.ConditionComputeGroupsReady, Sync: p.syncGroups},
 		status.Part{Condition: v1.ConditionFrontendsReady, Sync: p.syncFrontends},
 	)
-	p.summarize(p.clearAccount(ctx))
+	p.summarize(errors.Join(p.clearAccount(ctx), p.markData(ctx)))
 	return p.finish(ctx)
 }
 

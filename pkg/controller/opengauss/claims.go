@@ -25,7 +25,7 @@ func (p *pass) syncClaims(ctx context.Context) error {
 		return p.invalid
 	}
 	deleting := p.model.ReclaimPolicy == v1.ReclaimDelete
-	errs := []error{p.setFinalizer(ctx, deleting)}
+	errs := []error{p.setFinalizer(ctx, deleting), p.markData(ctx)}
 
 	size := p.cluster.Size()
 	for i, m := range p.members[:size] {
@@ -38,11 +38,22 @@ func (p *pass) syncClaims(ctx context.Context) error {
 	if deleting && p.cluster.Record.Settled() && p.set != nil {
 		for _, m := range p.members[min(max(size, int(*p.set.Spec.Replicas)), len(p.members)):] {
 			if m.claim != nil && m.pod == nil {
-				errs = append(errs, p.claims.Delete(ctx, m.claim))
+				errs = append(errs, p.deleteClaim(ctx, m))
 			}
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// deleteClaim asks the API server first, since an old cache may show a policy or a request that has been withdrawn.
+func (p *pass) deleteClaim(ctx context.Context, m member) error {
+	if m.claim.DeletionTimestamp != nil {
+		return nil
+	}
+	if err := p.clusters.Confirm(ctx, p.og); err != nil {
+		return err
+	}
+	return p.claims.Delete(ctx, m.claim)
 }
 
 // syncClaim marks a claim as unused until the first order can go out, so that a new cluster need not

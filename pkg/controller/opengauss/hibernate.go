@@ -36,7 +36,7 @@ func (p *pass) stopMycat(ctx context.Context, origin error) {
 	}
 	p.census.forget(p.key)
 	p.report.Advise(v1.ConditionRoutingReady, errors.Join(origin, refusalsIn(p.routes...)))
-	p.report.Advise(v1.ConditionMycatReady, errors.Join(err, hibernated()))
+	p.report.Advise(v1.ConditionMycatReady, errors.Join(err, p.adoptMycat(ctx), hibernated()))
 }
 
 // mycatSet returns the resource's own StatefulSet of proxies, if the cache shows it.

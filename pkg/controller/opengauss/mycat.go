@@ -131,6 +131,12 @@ func (p *pass) syncProxies(ctx context.Context, model mycat.Model) error {
 
 func (p *pass) removeMycat(ctx context.Context) error {
 	names := p.model.Names
+	// The routing and the clients' password cannot be made again.
+	if login := p.secrets.Cached(p.key.Namespace, names.MycatLogin()); p.mycatConfig() != nil || login != nil && p.owner.Owns(login) {
+		if err := p.clusters.Confirm(ctx, p.og); err != nil {
+			return err
+		}
+	}
 	return errors.Join(
 		p.statefulSets.Remove(ctx, p.owner, names.MycatStatefulSet()),
 		p.services.Remove(ctx, p.owner, names.MycatService()),

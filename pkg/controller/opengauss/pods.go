@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/dbwright/dbwright/internal/failover"
 	"github.com/dbwright/dbwright/internal/kube/pods"
 	"github.com/dbwright/dbwright/internal/kube/status"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 )
 
 const reasonUpdating = "Updating"
@@ -59,19 +62,24 @@ func (p *pass) update(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
+// stillAsked reports whether the annotation for an action is the one that the record has answered. The record
+// follows a withdrawal only a step later.
+func (p *pass) stillAsked(action v1.Action) bool {
+	return slices.ContainsFunc(p.cluster.Record.Requests, func(r v1.Request) bool {
+		return r.Action == action && slices.Contains(p.cluster.Asked, failover.Ask{Action: action, Value: r.Value})
+	})
+}
+
 // discard carries out an accepted request to replace a member. It is the only way in which a pod is
 // deleted without its node's word.
 func (p *pass) discard(ctx context.Context, m member) error {
 	switch {
 	case !p.cluster.Discards(m.Member):
 		return nil
+	case m.claim.DeletionTimestamp == nil && !p.stillAsked(v1.ActionReplace):
+		return nil
 	case m.claim.DeletionTimestamp == nil:
-		// The claim goes first, or the next pod would mount it. An old cache may show a request that has
-		// since been withdrawn.
-		if err := p.confirmRecord(ctx); err != nil {
-			return err
-		}
-		return p.claims.Delete(ctx, m.claim)
+		return p.deleteClaim(ctx, m) // It goes first, or the next pod would mount it.
 	case m.pod == nil:
 		return nil
 	case m.Report == nil:

@@ -17,6 +17,9 @@ func (p *pass) reclaim(ctx context.Context) error {
 	if !slices.Contains(p.og.Finalizers, naming.ReclaimFinalizer) {
 		return nil
 	}
+	if err := p.clusters.Confirm(ctx, p.og); err != nil { // The policy may have changed, or a successor have the data.
+		return err
+	}
 	set, err := p.statefulSets.Remaining(ctx, p.owner, p.model.Names.StatefulSet())
 	switch {
 	case p.model.ReclaimPolicy != v1.ReclaimDelete, apply.IsForeign(err), slices.Contains(p.og.Finalizers, metav1.FinalizerOrphanDependents):

@@ -1,6 +1,7 @@
 package opengauss
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -37,7 +38,7 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 	if pause := status.Paused(og); pause != nil {
 		return p.standBy(ctx, pause)
 	}
-	if refusal := p.admit(ctx); refusal != nil {
+	if refusal := cmp.Or(p.admit(ctx), p.awaitKept(ctx)); refusal != nil {
 		p.report.Add(v1.ConditionWorkloadReady, refusal)
 		p.report.Conclude(nil)
 		return p.finish(ctx, p.og.Status)
@@ -68,6 +69,7 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 		status.Part{Condition: v1.ConditionParametersApplied, Sync: p.syncParameters},
 	)
 	p.syncRestore(ctx) // It completes the account, which reviewOrders sends.
+	p.guardEmptyVolumes()
 	p.syncArchive(ctx)
 	p.reviewOrders(ctx)
 	p.syncMycat(ctx)
@@ -117,7 +119,7 @@ type pass struct {
 
 func (c *Controller) newPass(og *v1.OpenGauss) *pass {
 	model, errs := resources.FromResource(og, c.agentImage)
-	owner := apply.OwnerOf(og, v1.OpenGaussKind)
+	owner := c.clusters.Owner(og, model.Names.Labels())
 	p := &pass{Controller: c, key: cache.MetaObjectToName(og), og: og, model: model, owner: owner, keeper: owner.Keeping(model.Names.Labels())}
 	p.userCredentials = og.Status.UserCredentials
 	if len(errs) > 0 {

@@ -113,7 +113,9 @@ func (p *pass) blank() bool {
 			return false
 		}
 	}
-	return p.og.Status.Replication.SystemID == "" && len(p.og.Spec.Bootstrap.SQL) == 0
+	bootstrap := p.og.Spec.Bootstrap
+	filled := len(bootstrap.SQL) > 0 || bootstrap.Restore != nil || p.og.Status.FromBackup || p.dataAwaited()
+	return p.og.Status.Replication.SystemID == "" && !filled
 }
 
 // unfit says what must come about for a cluster to be given a table. Proxies that serve are not

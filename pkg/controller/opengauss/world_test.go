@@ -1,6 +1,7 @@
 package opengauss
 
 import (
+	"cmp"
 	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -17,9 +18,9 @@ func (f *fixture) playKubernetes() {
 	ctx, core, sets := f.t.Context(), f.User.Kube.CoreV1(), f.User.Kube.AppsV1().StatefulSets(namespace)
 	claims := map[string]types.UID{}
 	for _, claim := range f.claims() {
-		claims[claim.Name] = claim.UID
+		claims[claim.Name] = cmp.Or(types.UID(claim.Spec.VolumeName), claim.UID)
 		if !f.slowStorage && !equality.Semantic.DeepEqual(claim.Status.Capacity, claim.Spec.Resources.Requests) {
-			claim.Spec.VolumeName, claim.Status.Phase, claim.Status.Capacity = string(claim.UID), corev1.ClaimBound, claim.Spec.Resources.Requests
+			claim.Spec.VolumeName, claim.Status.Phase, claim.Status.Capacity = string(claims[claim.Name]), corev1.ClaimBound, claim.Spec.Resources.Requests
 			_, _ = core.PersistentVolumeClaims(namespace).Update(ctx, &claim, metav1.UpdateOptions{}) // A conflict is retried by settle.
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/dbwright/dbwright/internal/kube/refs"
+	"github.com/dbwright/dbwright/internal/kube/restored"
 	"github.com/dbwright/dbwright/internal/kube/status"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
@@ -52,6 +53,11 @@ func (p *pass) syncConfig(ctx context.Context, read func() (resources.Server, er
 	}
 	if c.stored, err = p.secrets.Owned(ctx, p.owner.Keeping(p.model.Names.Labels()), p.model.Names.Login()); err != nil {
 		return err
+	}
+	if c.stored == nil {
+		if err := restored.Await(p.resource, "Secret "+p.model.Names.Login()); err != nil {
+			return err
+		}
 	}
 	if err := c.completeLogin(p.model.Names.Login()); err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dbwright/dbwright/internal/kube"
 	"github.com/dbwright/dbwright/internal/kube/apply"
+	"github.com/dbwright/dbwright/internal/kube/restored"
 	"github.com/dbwright/dbwright/internal/kube/status"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
@@ -32,7 +33,7 @@ func (c *Controller[T]) sync(ctx context.Context, key cache.ObjectName) (time.Du
 	}
 
 	model, errs := c.model(resource)
-	p := &pass{children: c.children, key: key, resource: resource, was: *c.state(resource), model: model, owner: apply.OwnerOf(resource, c.gvk)}
+	p := &pass{children: c.children, key: key, resource: resource, was: *c.state(resource), model: model, owner: c.resources.Owner(resource, model.Names.Labels())}
 	obstacle := p.observe(ctx)
 	switch {
 	case len(errs) > 0: // What runs is left as it is.
@@ -46,6 +47,12 @@ func (c *Controller[T]) sync(ctx context.Context, key cache.ObjectName) (time.Du
 		p.report.Add(v1alpha1.ConditionServiceReady, p.syncService(ctx))
 		p.syncAutoscaler(ctx)
 		p.reviewConfig(ctx)
+	}
+	if p.config != nil && p.config.server.Repository != "" { // Its login is kept, and cannot be made again.
+		var err error
+		if resource, err = restored.Mark(ctx, c.resources, resource); err != nil {
+			p.report.Add(v1alpha1.ConditionConfigReady, err)
+		}
 	}
 	return c.finish(ctx, resource, p)
 }

@@ -42,11 +42,12 @@ type (
 
 // Controller registers StorageNodes with ComputeNodes, and keeps their declared rules in force.
 type Controller struct {
-	env     *kube.Env
-	proxies *apply.Kind[computeNode]
-	nodes   *apply.Kind[storageNode]
-	pods    *apply.Kind[*corev1.Pod]
-	secrets *apply.Kind[*corev1.Secret]
+	env        *kube.Env
+	proxies    *apply.Kind[computeNode]
+	nodes      *apply.Kind[storageNode]
+	pods       *apply.Kind[*corev1.Pod]
+	secrets    *apply.Kind[*corev1.Secret]
+	configMaps *apply.Kind[*corev1.ConfigMap]
 
 	queue   *queue.Driver
 	visits  *tasks.Poller[visit, findings]
@@ -59,11 +60,12 @@ type Controller struct {
 func New(env *kube.Env, dial pods.Dialer) (*Controller, error) {
 	informers, client := env.Resources.ShardingSphere().V1alpha1(), env.Dbwright.ShardingSphereV1alpha1()
 	c := &Controller{
-		env:     env,
-		proxies: apply.NewKind(v1alpha1.ComputeNodeKind, informers.ComputeNodes().TypedInformer(), client.ComputeNodes),
-		nodes:   apply.NewKind(v1alpha1.StorageNodeKind, informers.StorageNodes().TypedInformer(), client.StorageNodes),
-		pods:    apply.Pods(env),
-		secrets: apply.Secrets(env),
+		env:        env,
+		proxies:    apply.NewKind(v1alpha1.ComputeNodeKind, informers.ComputeNodes().TypedInformer(), client.ComputeNodes),
+		nodes:      apply.NewKind(v1alpha1.StorageNodeKind, informers.StorageNodes().TypedInformer(), client.StorageNodes),
+		pods:       apply.Pods(env),
+		secrets:    apply.Secrets(env),
+		configMaps: apply.ConfigMaps(env),
 		connect: func(ctx context.Context, pod pods.Address, port int, login distsql.Login) (session, error) {
 			ctx, cancel := context.WithTimeout(ctx, loginTimeout)
 			defer cancel()
@@ -76,6 +78,7 @@ func New(env *kube.Env, dial pods.Dialer) (*Controller, error) {
 		c.pods.IndexBy(naming.ComputeNodeLabel),
 		queue.Watch(c.queue, c.proxies, queue.Itself),
 		queue.WatchChildren(c.queue, c.pods, naming.ComputeNodeLabel),
+		queue.WatchChildren(c.queue, c.configMaps, naming.ComputeNodeLabel),
 		queue.Watch(c.queue, c.nodes, c.proxiesOf),
 		queue.Watch(c.queue, c.secrets, func(secret *corev1.Secret) []cache.ObjectName {
 			if node := c.nodes.Cached(secret.Namespace, secret.Labels[naming.StorageNodeLabel]); node != nil {

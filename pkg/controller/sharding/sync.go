@@ -31,6 +31,10 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 		return 0, nil
 	}
 	p := &pass{Controller: c, key: key, proxy: proxy, next: proxy.DeepCopy()}
+	recalled, err := p.keepLayouts(ctx)
+	if p.note(err); recalled || err != nil && !hasTables(proxy.Status.Databases) { // No layout is judged without the earlier ones.
+		return p.finish(ctx)
+	}
 	declared, err := sharding.Declared(proxy.Spec)
 	if p.invalid = err != nil; p.invalid { // What is in force stays so, also on pods that restart.
 		p.note(status.Problemf(status.ReasonInvalidSpec, "%v", err))

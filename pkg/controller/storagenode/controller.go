@@ -61,6 +61,7 @@ type Controller struct {
 	providers   *apply.Kind[storageProvider]
 	proxies     *apply.Kind[*v1alpha1.ComputeNode]
 	secrets     *apply.Kind[*corev1.Secret]
+	configMaps  *apply.Kind[*corev1.ConfigMap]
 	userSecrets *refs.Secrets
 
 	queue, providerQueue *queue.Driver
@@ -79,6 +80,7 @@ func New(env *kube.Env, systems map[string]System) (*Controller, error) {
 		providers:   apply.NewKind(v1alpha1.StorageProviderKind, providers, func(string) ssclient.StorageProviderInterface { return client.StorageProviders() }),
 		proxies:     apply.NewKind(v1alpha1.ComputeNodeKind, informers.ComputeNodes().TypedInformer(), client.ComputeNodes),
 		secrets:     apply.Secrets(env),
+		configMaps:  apply.ConfigMaps(env),
 		userSecrets: refs.NewSecrets(env),
 	}
 	c.queue, c.providerQueue = queue.New(Name, maxBackoff, c.sync), queue.New("storageprovider", maxBackoff, c.syncProvider)
@@ -91,6 +93,7 @@ func New(env *kube.Env, systems map[string]System) (*Controller, error) {
 		providers.AddTypedIndexers(providerIndexes),
 		queue.Watch(c.queue, c.nodes, queue.Itself),
 		queue.WatchChildren(c.queue, c.secrets, naming.StorageNodeLabel),
+		queue.WatchChildren(c.queue, c.configMaps, naming.StorageNodeLabel),
 		queue.Watch(c.queue, c.proxies, c.nodesOf),
 		queue.Watch(c.queue, c.providers, func(p storageProvider) []cache.ObjectName { return usersOf(cache.MetaObjectToName(p)) }),
 		queue.Watch(c.queue, c.userSecrets, func(secret cache.ObjectName) []cache.ObjectName {

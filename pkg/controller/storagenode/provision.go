@@ -8,8 +8,10 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/dbwright/dbwright/internal/kube"
+	"github.com/dbwright/dbwright/internal/kube/restored"
 	"github.com/dbwright/dbwright/internal/kube/status"
 	"github.com/dbwright/dbwright/internal/provisioner"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
@@ -74,11 +76,17 @@ func (p *pass) provision(ctx context.Context) {
 	if record.Stage == "" {
 		return
 	}
+	if err := p.awaitConnection(); err != nil {
+		p.lose(err)
+		return
+	}
 	stored, foreign := p.secrets.Owned(ctx, p.keeper, p.names.Connection())
 	connection := resources.ReadConnection(stored)
-	if connection.Identifier != record.Identifier { // It was left by an earlier node.
-		connection = resources.Connection{Identifier: record.Identifier}
+	// Once this node has published the Secret, another identifier is a bad edit. Before that, it is an earlier node's.
+	if last := p.last(v1alpha1.ConditionCredentialsReady); connection.Identifier != record.Identifier && (last == nil || last.Status != metav1.ConditionTrue) {
+		connection = resources.Connection{}
 	}
+	connection.Identifier = record.Identifier
 	request := provisioner.Request{Password: connection.Password}
 	if foreign == nil { // Without the Secret, a change of password could not be noted.
 		request.Settings, request.MayCreate = p.settings, record.Stage == v1alpha1.StageRequested && p.settings != nil && p.loginStored(connection)
@@ -106,6 +114,8 @@ func (p *pass) provision(ctx context.Context) {
 		p.lose(status.Problemf(status.ReasonWaiting, "OpenGauss %s does not exist", record.Identifier))
 	case foreign != nil:
 		p.lose(foreign)
+	case restored.Pending(p.node):
+		p.lose(restored.DataMissing("database " + record.Identifier + " does not exist"))
 	default:
 		p.lose(cmp.Or(p.prepare(ctx, stored), error(status.Problemf(status.ReasonWaiting, "database %s has yet to be created", record.Identifier))))
 	}

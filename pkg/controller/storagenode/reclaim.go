@@ -1,13 +1,19 @@
 package storagenode
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/dbwright/dbwright/internal/kube"
 	"github.com/dbwright/dbwright/internal/kube/status"
 	"github.com/dbwright/dbwright/internal/provisioner"
+	"github.com/dbwright/dbwright/internal/sharding"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	resources "github.com/dbwright/dbwright/pkg/resources/storagenode"
 )
@@ -23,7 +29,13 @@ const (
 func (p *pass) reclaim(ctx context.Context, held error) error {
 	record := p.next.Status.Database
 	p.next.Status.Phase = v1alpha1.PhaseDeleting
+	orphaning, err := p.orphaning(ctx)
 	switch {
+	case err != nil:
+		p.keepObservation()
+		return err
+	case orphaning:
+		return p.complete(ctx, "it was deleted with --cascade=orphan, so its database and Secrets are kept")
 	case held != nil:
 		p.keepObservation()
 		return status.Problemf(reasonDeleting, "it is unregistered first: %s", strings.ReplaceAll(held.Error(), "\n", "; "))
@@ -35,6 +47,10 @@ func (p *pass) reclaim(ctx context.Context, held error) error {
 		return p.complete(ctx, "database "+record.Identifier+" is retained, with its Secrets")
 	}
 
+	if err := p.confirmDeletion(ctx); err != nil {
+		p.keepObservation()
+		return err
+	}
 	snapshot := record.ReclaimPolicy == v1alpha1.ReclaimDeleteWithFinalSnapshot
 	o, known := p.ask(ctx, call{delete: true, request: provisioner.Request{FinalSnapshot: snapshot, SnapshotName: resources.FinalSnapshotName(p.node)}})
 	if known && (o.state.Exists || o.err == nil) {
@@ -58,8 +74,39 @@ func (p *pass) reclaim(ctx context.Context, held error) error {
 	return p.complete(ctx, "database "+record.Identifier+" is gone", p.names.Connection(), p.names.GeneratedPassword(record.Identifier))
 }
 
+// confirmDeletion checks with the API server all that lets the database go: the node, its provider's policy, and
+// that no proxy holds it.
+func (p *pass) confirmDeletion(ctx context.Context) error {
+	if err := p.nodes.Confirm(ctx, p.node); err != nil {
+		return err
+	}
+	if p.source != nil {
+		if err := p.providers.Confirm(ctx, p.source); err != nil {
+			return err
+		}
+	} else if live, err := p.providers.Live(ctx, "", p.node.Spec.StorageProviderName); live != nil || err != nil {
+		return cmp.Or(err, kube.ErrStale)
+	}
+	proxies, err := p.env.Dbwright.ShardingSphereV1alpha1().ComputeNodes(p.key.Namespace).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return fmt.Errorf("listing ComputeNodes: %w", err)
+	}
+	holds := func(d v1alpha1.DatabaseStatus) bool { return sharding.UnitOf(&d, p.key.Name) != nil }
+	for _, proxy := range proxies.Items {
+		if proxy.DeletionTimestamp == nil && slices.ContainsFunc(proxy.Status.Databases, holds) {
+			return kube.ErrStale
+		}
+	}
+	return nil
+}
+
 // complete deletes those Secrets, and lets the next pass release the node.
 func (p *pass) complete(ctx context.Context, how string, secrets ...string) error {
+	if len(secrets) > 0 {
+		if err := p.nodes.Confirm(ctx, p.node); err != nil { // A successor of the same name may have them.
+			return err
+		}
+	}
 	for _, name := range secrets {
 		if err := p.secrets.Discard(ctx, p.keeper, name); err != nil {
 			return err

@@ -66,7 +66,7 @@ func fixed(record v1alpha1.DatabaseRecord) bool {
 // provider returns the node's provider, if it serves the node.
 func (p *pass) provider() (storageProvider, System, error) {
 	name, record := p.node.Spec.StorageProviderName, p.node.Status.Database
-	provider := p.providers.Cached("", name)
+	provider := p.source
 	if provider == nil {
 		return nil, System{}, status.Problemf(reasonNoProvider, "StorageProvider %s does not exist", name)
 	}

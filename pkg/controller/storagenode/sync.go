@@ -24,7 +24,8 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (_ time.Dur
 		c.calls.Keep(key)
 		return 0, nil
 	}
-	if pause := status.PausedWith(node, v1alpha1.StorageProviderKind.Kind, c.providers.Cached("", node.Spec.StorageProviderName)); pause != nil {
+	source := c.providers.Cached("", node.Spec.StorageProviderName)
+	if pause := status.PausedWith(node, v1alpha1.StorageProviderKind.Kind, source); pause != nil {
 		c.calls.Keep(key)
 		return 0, status.HoldExtended(ctx, c.env.Recorder, c.nodes, c.env.Dbwright.ShardingSphereV1alpha1().StorageNodes(key.Namespace), node, pause,
 			func(n storageNode) *[]v1alpha1.Condition { return &n.Status.Conditions })
@@ -38,14 +39,18 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (_ time.Dur
 	}
 
 	names := naming.StorageNode{Namespace: key.Namespace, Name: key.Name}
-	p := &pass{Controller: c, key: key, names: names, node: node, next: node.DeepCopy(),
-		keeper: apply.OwnerOf(node, v1alpha1.StorageNodeKind).Keeping(names.Labels())}
+	owner := c.nodes.Owner(node, names.Labels())
+	p := &pass{Controller: c, key: key, names: names, node: node, next: node.DeepCopy(), source: source, owner: owner, keeper: owner.Keeping(names.Labels())}
+	if err := p.recall(ctx); err != nil {
+		return 0, err
+	}
 	invalid := p.readSettings(ctx)
 	held := p.reviewRegistration()
 	if deleted {
 		p.report.Conclude(p.reclaim(ctx, held))
 	} else {
 		p.report.Advise(v1alpha1.ConditionSettingsValid, invalid)
+		p.keepRecord(ctx)
 		p.provision(ctx)
 		p.report.Conclude(p.health(invalid))
 	}
@@ -59,9 +64,11 @@ type pass struct {
 	names naming.StorageNode
 	// node is as it is stored, and next gathers its new status.
 	node, next storageNode
+	// source is the node's provider, if that exists.
+	source storageProvider
 	// keeper owns the Secrets, which outlive the node if its database does.
-	keeper apply.Owner
-	report status.Report
+	owner, keeper apply.Owner
+	report        status.Report
 
 	// settings are nil unless they are valid.
 	settings      *provisioner.Settings
