@@ -20,10 +20,13 @@ import (
 var (
 	seed   = flag.Uint64("seed", 0, "chooses the faults, though not how their races end; 0 draws one")
 	wanted = flag.Int("faults", 12, "how many faults to make, at least")
+	pick   = flag.String("pick", "", "a regular expression for the names of the faults to make")
 )
 
 const (
 	writers = 4
+	// pause leaves the cores to the members that are recovering.
+	pause = 2 * time.Millisecond
 	// Each episode's commits are checked when it ends, and all commits after so many episodes.
 	fullCheckEvery = 10
 )
@@ -36,10 +39,13 @@ type chaos struct {
 	observer *h.Observer
 	began    time.Time
 	standbys int
+	copies   map[string]int64 // the epoch in which each disk was last saved
+	tally    tally
 
 	// Of the current episode.
 	downNodes []string
-	undo      [][]string // arguments for hack/cluster
+	undo      []func()
+	liar      string // the member whose disk has lost something
 
 	struck, midFailover, commits, lost int
 }
@@ -50,33 +56,45 @@ func TestChaos(t *testing.T) {
 	}
 	t.Logf("Seed %d", *seed)
 	random := rand.New(rand.NewPCG(*seed, 0))
+	chosen, err := picked(*pick)
+	h.Check(t, err)
 
 	ns := h.NewNamespace(t)
-	ns.Apply(ns.EngineExample("durability: Required"))
+	spec := []string{"durability: Required"}
+	if *pick != "" {
+		spec = append(spec, h.Volatile)
+	}
+	ns.Apply(ns.EngineExample(spec...))
 	firstEpoch := ns.AwaitWhole().Replication.Epoch
-	c := &chaos{t: t, ns: ns, uri: ns.URI(h.Primary), load: ns.PacedLoad(writers, 0), observer: ns.Observe(), began: time.Now(), standbys: 2}
+	c := &chaos{
+		t: t, ns: ns, uri: ns.URI(h.Primary), load: ns.PacedLoad(writers, pause), observer: ns.Observe(), began: time.Now(), standbys: 2,
+		copies: map[string]int64{}, tally: tally{map[string]*count{}, map[string]time.Duration{}},
+	}
 	t.Cleanup(func() {
-		c.heal()
 		if t.Failed() {
 			c.printLogs()
 		}
+		h.Attach(t, c.tally.String())
 		t.Logf("Seed %d: %d faults (%d in mid-failover), %d failovers and switchovers, %d commits checked, %d lost, in %s", *seed, c.struck, c.midFailover,
 			c.observer.Status().Replication.Epoch-firstEpoch, c.commits, c.lost, time.Since(c.began).Round(time.Second))
 	})
 
 	var checked time.Time
 	for episodes := 1; c.struck < *wanted; episodes++ {
-		c.play(plan(random))
-		c.heal()
+		e, began := plan(random, chosen), time.Now()
+		c.tally.time("making faults", func() { c.play(e) })
+		c.tally.time("leaving them in place", func() { time.Sleep(e.hold) })
+		c.tally.time("undoing them", c.heal)
 		c.settle()
 		result := c.load.Result()
 		c.logf("whole in epoch %d, after a gap of %.1f s", ns.Epoch(), result.Since(checked).LongestGap().Length().Seconds())
 		c.commits = len(result.Commits)
-		if episodes%fullCheckEvery == 0 {
+		if episodes%fullCheckEvery == 0 || c.liar != "" {
 			checked = time.Time{}
 		}
-		c.check(result.Since(checked), c.uri)
+		c.tally.time("checking commits", func() { c.checkEpisode(result.Since(checked)) })
 		checked = result.End
+		c.tally.share(e, time.Since(began))
 	}
 
 	result := c.load.Stop()
@@ -98,10 +116,12 @@ func (c *chaos) play(e episode) {
 		electing := h.Electing(c.observer.Status())
 		target, err := s.strike(c, s)
 		if err != nil {
+			c.tally.of(s.name).missed++
 			c.logf("failed to %s: %s", s.name, strings.Join(strings.Fields(err.Error()), " "))
 			continue
 		}
 		c.struck++
+		c.tally.of(s.name).made++
 		// An election may end while a fault is on its way.
 		if electing && h.Electing(c.observer.Status()) {
 			c.midFailover++
@@ -109,30 +129,32 @@ func (c *chaos) play(e episode) {
 		}
 		c.logf("fault %d: %s (%s)", c.struck, s.name, target)
 	}
-	time.Sleep(e.hold)
 }
 
 func (c *chaos) heal() {
 	undo := c.undo
 	c.undo, c.downNodes = nil, nil
-	for _, args := range slices.Backward(undo) {
-		c.cluster(args...)
+	for _, cure := range slices.Backward(undo) {
+		cure()
 	}
 }
 
-// settle waits until the cluster is whole. The status alone may be too old to have seen the faults.
+// settle ends the test unless the cluster becomes whole by itself. The status alone may be too old to have seen the faults.
 func (c *chaos) settle() {
-	c.ns.AwaitControllers()
-	c.ns.AwaitWhole()
-	h.Eventually(c.t, c.nothingIsBeingDeleted)
-	h.AwaitCommits(c.t, c.load)
-	c.awaitReplicated(c.load.Result())
-	c.ns.AwaitWhole()
+	c.tally.time("waiting for commits", func() { h.AwaitCommits(c.t, c.load) })
+	c.tally.time("waiting for the controllers", c.ns.AwaitControllers)
+	c.tally.time("waiting for the members", func() {
+		c.ns.AwaitWhole()
+		h.Eventually(c.t, c.nothingIsBeingDeleted)
+		h.AwaitCommits(c.t, c.load)
+		c.awaitReplicated(c.load.Result())
+		c.ns.AwaitWhole()
+	})
 }
 
 func (c *chaos) nothingIsBeingDeleted() error {
-	going, err := c.ns.Try("", "get", "pods,pvc", "-o", "jsonpath={.items[?(@.metadata.deletionTimestamp)].metadata.name}")
-	return cmp.Or(err, h.Differs("being deleted", going, ""))
+	const going = "{.items[?(@.metadata.deletionTimestamp)].metadata.name}"
+	return h.Differs("being deleted", c.ns.Field("pods", going)+c.ns.Field("persistentvolumeclaims", going), "")
 }
 
 // awaitReplicated waits until every member holds the last of those commits.
@@ -154,6 +176,16 @@ func (c *chaos) members() map[string]string {
 		uris[member] = strings.Replace(c.uri, "@"+h.Primary, "@"+member+".demo-members", 1) + "&connect_timeout=1"
 	}
 	return uris
+}
+
+// checkEpisode also reads a member whose disk has lied, since it could follow the primary with a hole in its data.
+func (c *chaos) checkEpisode(result load.Result) {
+	c.check(result, c.uri)
+	if c.liar != "" {
+		c.awaitReplicated(result)
+		c.check(result, c.members()[c.liar])
+		c.liar = ""
+	}
 }
 
 func (c *chaos) check(result load.Result, uri string) {

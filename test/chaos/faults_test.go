@@ -5,7 +5,6 @@ package chaos
 import (
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 
@@ -21,6 +20,7 @@ type fault struct {
 	when    occasion
 	unseats bool // An election follows if it is aimed at the primary.
 	last    bool // No other fault can be made while it lasts.
+	byName  bool // It is made only when -pick names it.
 	strike  func(*chaos, step) (string, error)
 }
 
@@ -32,22 +32,23 @@ const (
 	inFailover
 )
 
-var faults = []fault{
+var faults = append([]fault{
 	{name: "kill the server", weight: 4, unseats: true, strike: inContainer(killServer)},
 	{name: "kill the agent", weight: 3, unseats: true, strike: inContainer(killAgent)},
 	{name: "freeze the server", weight: 3, unseats: true, strike: inContainer(freezeServer)},
 	{name: "delete the pod", weight: 2, unseats: true, strike: deletePod(nil)},
 	{name: "delete the pod by force", weight: 2, unseats: true, strike: deletePod(new(int64))},
-	{name: "power off the node", weight: 2, unseats: true, strike: onNode("power-on", "power-off")},
-	{name: "cut the node", weight: 2, unseats: true, strike: onNode("heal", "cut")},
-	{name: "cut the node from all but clients", weight: 2, unseats: true, strike: onNode("heal", "cut", "--except-port", "5432")},
+	{name: "power off the node", weight: 2, unseats: true, strike: onNode("power-off")},
+	{name: "cut the node", weight: 2, unseats: true, strike: onNode("cut")},
+	{name: "cut the node from all but clients", weight: 2, unseats: true, strike: onNode("cut", "--except-port", "5432")},
 	{name: "switch over", weight: 3, unseats: true, strike: (*chaos).switchOver},
 	{name: "scale", weight: 2, strike: (*chaos).scale},
 	// An acknowledged commit may have only two copies, so no more than one may go at a time.
 	{name: "delete the claim and the pod", weight: 3, when: whileWhole, unseats: true, strike: (*chaos).deleteVolume},
 	{name: "delete the controllers", weight: 5, when: inFailover, strike: (*chaos).deleteControllers},
 	{name: "kill the API server", weight: 4, when: inFailover, last: true, strike: (*chaos).killAPI},
-}
+	{name: "power off all nodes", weight: 2, last: true, byName: true, strike: (*chaos).blackOut},
+}, diskFaults()...)
 
 // Each script says "struck" if it did.
 const (
@@ -86,15 +87,13 @@ func deletePod(grace *int64) func(*chaos, step) (string, error) {
 	}
 }
 
-func onNode(undo, verb string, options ...string) func(*chaos, step) (string, error) {
+func onNode(verb string, options ...string) func(*chaos, step) (string, error) {
 	return func(c *chaos, s step) (string, error) {
 		v, err := c.victim(s)
 		if err != nil {
 			return "", err
 		}
-		c.downNodes = append(c.downNodes, v.node)
-		c.undo = append(c.undo, []string{undo, v.node})
-		c.cluster(slices.Concat([]string{verb, v.node}, options)...)
+		c.down(v.node, verb, options...)
 		return v.String(), nil
 	}
 }
@@ -131,16 +130,18 @@ func (c *chaos) deleteControllers(step) (string, error) {
 }
 
 func (c *chaos) killAPI(step) (string, error) {
-	c.undo = append(c.undo, []string{"start-api"})
-	c.cluster("kill-api")
+	c.disturb("kill-api")
 	return "the only one", nil
 }
 
-// cluster runs one of the local cluster's verbs.
-func (c *chaos) cluster(args ...string) {
-	if out, err := exec.Command(h.Repo("hack/cluster"), args...).CombinedOutput(); err != nil {
-		c.t.Fatalf("hack/cluster %s: %v: %s", strings.Join(args, " "), err, out)
-	}
+// disturb runs one of the local cluster's verbs until the episode is undone.
+func (c *chaos) disturb(verb string, args ...string) {
+	c.undo = append(c.undo, h.Fault(c.t, verb, args...))
+}
+
+func (c *chaos) down(node, verb string, options ...string) {
+	c.downNodes = append(c.downNodes, node)
+	c.disturb(verb, append([]string{node}, options...)...)
 }
 
 type victim struct{ role, pod, node string }

@@ -5,6 +5,8 @@ package harness
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -21,6 +23,7 @@ type Observer struct {
 	latest  v1.OpenGaussStatus
 	epochs  []time.Time // when each new one was seen
 	entered map[stage]time.Time
+	said    []string
 }
 
 type stage struct {
@@ -59,7 +62,26 @@ func (o *Observer) record(status v1.OpenGaussStatus) {
 	if s := (stage{status.Replication.Epoch, status.Replication.Election.Phase}); o.entered[s].IsZero() {
 		o.entered[s] = time.Now()
 	}
+	for _, c := range status.Conditions {
+		o.hear(c.Message)
+	}
+	for _, m := range status.Members {
+		o.hear(m.Message)
+	}
 	o.latest = status
+}
+
+func (o *Observer) hear(message string) {
+	if !slices.Contains(o.said, message) {
+		o.said = append(o.said, message)
+	}
+}
+
+// Messages returns all that the status has said of its conditions and members, however briefly, one on each line.
+func (o *Observer) Messages() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return strings.Join(o.said, "\n")
 }
 
 // Status returns the last that was seen.
