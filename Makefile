@@ -88,8 +88,8 @@ bench-fleet: build ## Measure a controller with 100 and 1,000 resources; ONLY=Ki
 	etcd=$$(hack/install-tools etcd) && DBWRIGHT_BARE=1 hack/in-test-cluster \
 		go test -tags e2e -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 0 ./test/fleet -patience 10m -etcd "$$etcd" $(ARGS)
 
-chaos: ## Check every commit under FAULTS=12 random faults; SEED repeats a choice of them; IMAGE gives a real openGauss
-	$(in-cluster) go test -tags e2e -count=1 -v -run TestChaos -timeout 0 ./test/chaos $(FAULTS:%=-faults %) $(SEED:%=-seed %) $(opengauss) $(ARGS)
+chaos: ## Check every commit under FAULTS=12 random faults; SEED repeats a choice of them; PICK matches their names; IMAGE gives a real openGauss
+	$(in-cluster) go test -tags e2e -count=1 -v -run TestChaos -timeout 0 ./test/chaos $(FAULTS:%=-faults %) $(SEED:%=-seed %) -pick '$(PICK)' $(opengauss) $(ARGS)
 
 soak: ## Check that DURATION=10m of pgbench on saturated cores causes no failover
 	hack/in-test-cluster go test -tags e2e -count=1 -v -run TestSoak -timeout 0 ./test/chaos $(DURATION:%=-duration %)
