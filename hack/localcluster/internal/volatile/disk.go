@@ -42,6 +42,8 @@ func Mount(files, trash, at string) (*Disk, error) {
 		EntryTimeout: cached, AttrTimeout: cached, NegativeTimeout: cached, NullPermissions: true,
 		MountOptions: fuse.MountOptions{
 			Name: "volatile", DirectMountStrict: true, AllowOther: true, DisableXAttrs: true, Options: []string{"default_permissions"},
+			// Or the kernel drops a file's pages whenever its time changes, and a read that overtakes a write caches the old ones.
+			ExplicitDataCacheControl: true,
 		},
 	})
 	return d, err
