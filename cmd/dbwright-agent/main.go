@@ -13,12 +13,12 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"github.com/dbwright/dbwright/internal/agent"
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engines"
 	"github.com/dbwright/dbwright/internal/agent/proc"
+	"github.com/dbwright/dbwright/internal/httpserver"
 )
 
 func main() {
@@ -87,5 +87,5 @@ func run(options agent.Options) error {
 }
 
 func newServer(port int, handler http.Handler) *http.Server {
-	return &http.Server{Addr: fmt.Sprintf(":%d", port), Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	return httpserver.New(fmt.Sprintf(":%d", port), handler)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dbwright/dbwright/internal/httpserver"
 	"github.com/dbwright/dbwright/internal/mycatpod"
 	"github.com/dbwright/dbwright/internal/naming"
 	"github.com/dbwright/dbwright/pkg/resources/mycat"
@@ -39,7 +40,7 @@ func serveProbes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	server := &http.Server{Addr: fmt.Sprint(":", mycat.ProbePort), Handler: probes, ReadHeaderTimeout: 10 * time.Second}
+	server := httpserver.New(fmt.Sprint(":", mycat.ProbePort), probes)
 	context.AfterFunc(ctx, func() { server.Close() })
 	if err := server.ListenAndServe(); !errors.Is(err, http.ErrServerClosed) {
 		return err

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/httpserver"
 )
 
 // ProbeHandler serves the kubelet and Prometheus.
@@ -35,8 +36,8 @@ func (a *Agent) ControlHandler() http.Handler {
 	mux.Handle("PUT "+api.ArchivePath, only(api.ControllerName, take(a.acceptArchive)))
 	mux.Handle("PUT "+api.ReassurancePath, only(api.ControllerName, take(a.acceptReassurance)))
 	mux.Handle("PUT "+api.RestartPath, only(api.ControllerName, take(a.acceptRestart)))
-	mux.Handle("GET "+api.ReportsPath, only(api.ControllerName, a.streamReports))
-	mux.Handle("POST "+api.TunnelPath, only(api.MemberName, a.serveTunnel))
+	mux.Handle("GET "+api.ReportsPath, only(api.ControllerName, httpserver.Streaming(a.streamReports)))
+	mux.Handle("POST "+api.TunnelPath, only(api.MemberName, httpserver.Streaming(a.serveTunnel)))
 	mux.Handle("POST "+api.HeartbeatPath, only(api.MemberName, func(w http.ResponseWriter, r *http.Request) {
 		take(func(call api.Call) error {
 			beat, err := a.answer(r.Context(), call)

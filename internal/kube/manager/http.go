@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/pprof"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -17,6 +16,8 @@ import (
 	_ "k8s.io/component-base/metrics/prometheus/restclient"
 	_ "k8s.io/component-base/metrics/prometheus/workqueue"
 	"k8s.io/klog/v2"
+
+	"github.com/dbwright/dbwright/internal/httpserver"
 )
 
 func (m *manager) serve(ctx context.Context) (stop func(), err error) {
@@ -43,7 +44,7 @@ func (m *manager) serve(ctx context.Context) (stop func(), err error) {
 		mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 		mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	}
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
+	server := httpserver.New("", mux)
 	go func() { _ = server.Serve(listener) }()
 	return func() { server.Close() }, nil
 }
