@@ -85,13 +85,16 @@ func Announce(recorder record.EventRecorder, resource runtime.Object, previous, 
 			recorder.Event(resource, corev1.EventTypeNormal, Ready, "The resource is ready")
 		case isTrue, now.Type != Ready && (now.Reason == ReasonWaiting || now.Reason == ReasonRestoring), was != nil && was.Reason == now.Reason:
 		case now.Reason == ReasonPaused, now.Reason == ReasonHibernated, now.Reason == ReasonOlderAgent, now.Reason == ReasonPasswordPending:
+		case planned(now.Reason):
 		case now.Type != Ready:
 			recorder.Event(resource, corev1.EventTypeWarning, now.Reason, now.Message)
-		case wasTrue && was.ObservedGeneration == now.ObservedGeneration:
+		case wasTrue && was.ObservedGeneration == now.ObservedGeneration, was != nil && planned(was.Reason) && now.Reason != ReasonWaiting:
 			recorder.Event(resource, corev1.EventTypeWarning, "NotReady", now.Message)
 		}
 	}
 }
+
+func planned(reason string) bool { return reason == ReasonUpdating || reason == ReasonSwitchingOver }
 
 // Changed reports whether a resource has another spec than its status tells of.
 func Changed(observedGeneration, generation int64) bool {

@@ -29,6 +29,9 @@ const (
 	ReasonFailed  = "SyncFailed"
 	// ReasonRestoring is for a restore that goes well. It makes no event either.
 	ReasonRestoring = "Restoring"
+	// These are for planned work that goes well. They make no Warning, but one comes if another reason follows.
+	ReasonUpdating      = "Updating"
+	ReasonSwitchingOver = "SwitchingOver"
 	// These are for states that somebody chose. They make no event either.
 	ReasonPasswordPending = "PasswordPending"
 	ReasonHibernated      = "Hibernated"

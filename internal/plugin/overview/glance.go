@@ -54,7 +54,9 @@ func clusterRow(og *v1.OpenGauss) *Item {
 		}
 	}
 	parts := []string{string(engine), fmt.Sprintf("%d/%d members", ready, len(s.Members))}
-	if s.Primary != "" {
+	if s.Replication.Election.Phase == v1.ElectionFencing {
+		parts = append(parts, fmt.Sprintf("no primary, epoch %d", s.Replication.Epoch))
+	} else if s.Primary != "" {
 		parts = append(parts, fmt.Sprintf("primary %s, epoch %d", s.Primary, s.Replication.Epoch))
 	}
 	if s.Backup != nil && !s.Backup.Latest.Finished.IsZero() {

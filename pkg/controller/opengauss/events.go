@@ -35,7 +35,7 @@ var causes = map[v1.ElectionCause]string{
 func describeElection(record failover.Record) *status.Problem {
 	reason, step := reasonFailingOver, "choosing a primary"
 	if record.Planned() {
-		reason, step = reasonSwitchingOver, "handing over to "+record.Election.Target
+		reason, step = status.ReasonSwitchingOver, "handing over to "+record.Election.Target
 	}
 	if !record.Electing() {
 		return status.Problemf(reason, "the election has ended, and %s admits clients", record.Primary)

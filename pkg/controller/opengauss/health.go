@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
+	"syscall"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -28,7 +28,6 @@ const (
 	reasonNoPrimary        = "NoPrimary"
 	reasonScaling          = "Scaling"
 	reasonFailingOver      = "FailingOver"
-	reasonSwitchingOver    = "SwitchingOver"
 	reasonRecloning        = "Recloning"
 	reasonUnprotected      = "Unprotected"
 	reasonSharedNode       = "SharedNode"
@@ -36,6 +35,8 @@ const (
 
 type memberProblem struct {
 	member string
+	// excused means that planned work explains it.
+	excused bool
 	*status.Problem
 }
 
@@ -118,11 +119,21 @@ func (p *pass) diagnose(m member) *status.Problem {
 	if m.Lingers() {
 		problem.Message += ", but its server still runs; check that node's kubelet"
 	}
-	pinned := problem != nil && m.MayHoldData && m.Report == nil && p.cluster.Replaceable(m.Member)
-	if pinned && slices.Contains([]string{reasonAgentUnreachable, pods.ReasonTerminating, corev1.PodReasonUnschedulable}, problem.Reason) {
+	if problem != nil && m.MayHoldData && m.Report == nil && p.cluster.Replaceable(m.Member) && p.nodeMayBeGone(m, problem) {
 		problem.Message += fmt.Sprintf("; if its node is gone for good, annotate the resource with %s=%s@%d", v1.ActionReplace.Annotation(), m.Name, p.cluster.Record.Epoch)
 	}
 	return problem
+}
+
+func (p *pass) nodeMayBeGone(m member, problem *status.Problem) bool {
+	switch problem.Reason {
+	case reasonAgentUnreachable:
+		return !errors.Is(m.agent.err, syscall.ECONNREFUSED) && !p.excused(m, problem) // Only a node that runs can refuse.
+	case pods.ReasonTerminating:
+		return p.overdue(m)
+	default:
+		return problem.Reason == corev1.PodReasonUnschedulable
+	}
 }
 
 func (p *pass) explain(m member) *status.Problem {

@@ -41,8 +41,12 @@ func (p *pass) countProxies() (ready int) {
 
 // proxyHealth says why not every proxy serves the current files, the likeliest cause first.
 func (p *pass) proxyHealth(set *appsv1.StatefulSet) error {
-	if set.Status.ObservedGeneration != set.Generation {
-		return status.Problemf(status.ReasonWaiting, "the StatefulSet has not yet taken in the spec")
+	waiting, s := status.ReasonWaiting, set.Status
+	if s.CurrentRevision != "" && (s.CurrentRevision != s.UpdateRevision || s.ObservedGeneration != set.Generation) {
+		waiting = status.ReasonUpdating
+	}
+	if s.ObservedGeneration != set.Generation {
+		return status.Problemf(waiting, "the StatefulSet has not yet taken in the spec")
 	}
 	var causes, waits []error
 	for i, pod := range p.proxies(set) {
@@ -50,7 +54,7 @@ func (p *pass) proxyHealth(set *appsv1.StatefulSet) error {
 		switch problem := p.explainProxy(set, name, pod); {
 		case problem == nil:
 		case slices.Contains([]string{pods.ReasonPending, pods.ReasonTerminating}, problem.Reason):
-			waits = append(waits, status.Problemf(status.ReasonWaiting, "%s: %s", name, problem.Message))
+			waits = append(waits, status.Problemf(waiting, "%s: %s", name, problem.Message))
 		default:
 			causes = append(causes, status.Problemf(problem.Reason, "%s: %s", name, problem.Message))
 		}
@@ -92,7 +96,11 @@ func (p *pass) rootsMycat() error {
 		return nil
 	}
 	if c := cmp.Or(meta.FindStatusCondition(root.Status.Conditions, v1.ConditionMycatReady), &metav1.Condition{}); c.Status != metav1.ConditionTrue {
-		return status.Problemf(status.ReasonWaiting, "the Mycat of %s is not ready: %s", root.Name, c.Message)
+		reason := status.ReasonWaiting
+		if c.Reason == status.ReasonUpdating {
+			reason = c.Reason
+		}
+		return status.Problemf(reason, "the Mycat of %s is not ready: %s", root.Name, c.Message)
 	}
 	return nil
 }

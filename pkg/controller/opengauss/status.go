@@ -66,7 +66,7 @@ func (p *pass) describeMembers(next *v1.OpenGaussStatus) {
 		} else {
 			described.Ready, described.Reason, described.Message = false, problem.Reason, status.Clip(problem.Message)
 			if i <= p.model.Standbys {
-				unready = append(unready, memberProblem{m.Name, problem})
+				unready = append(unready, memberProblem{m.Name, p.excused(m, problem), problem})
 			}
 		}
 		next.Members = append(next.Members, described)
@@ -74,8 +74,9 @@ func (p *pass) describeMembers(next *v1.OpenGaussStatus) {
 	next.ReadyMaster, next.ReadyReplicas = strconv.Itoa(ready[api.Primary]), strconv.Itoa(ready[api.Standby])
 	p.describeHibernation()
 	p.report.Add(v1.ConditionAgentsCurrent, p.reviewAgents())
-	p.report.Add(v1.ConditionFailoverReady, p.preparedness())
-	p.report.Conclude(cmp.Or(p.health(unready, len(next.Members)), p.unrouted))
+	health, preparedness := p.asPlanned(unready, p.health(unready, len(next.Members)), p.preparedness())
+	p.report.Add(v1.ConditionFailoverReady, preparedness)
+	p.report.Conclude(cmp.Or(health, p.unrouted))
 }
 
 // state sums up a concluded report.

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/dbwright/dbwright/internal/failover"
@@ -106,12 +104,7 @@ func (p *pass) store(ctx context.Context, next failover.Record) error {
 	og := p.og.DeepCopy()
 	og.Status.Primary, og.Status.Replication, og.Status.Requests = next.Primary, next.Replication, next.Requests
 	if next.Election.Phase != last.Election.Phase {
-		// The leader, which describes the rest, may be what has failed.
-		og.Status.State = v1.StateNotReady
-		problem := describeElection(next)
-		meta.SetStatusCondition(&og.Status.Conditions, metav1.Condition{
-			Type: v1.ConditionReady, Status: metav1.ConditionFalse, Reason: problem.Reason, Message: problem.Message, ObservedGeneration: og.Generation,
-		})
+		p.sketchElection(og)
 	}
 	if err := status.Write(ctx, p.clusters, p.env.Dbwright.OpenGaussV1().OpenGausses(og.Namespace), p.og, og); err != nil {
 		return err
