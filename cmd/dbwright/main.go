@@ -26,6 +26,7 @@ import (
 	"github.com/dbwright/dbwright/pkg/controller/proxy"
 	"github.com/dbwright/dbwright/pkg/controller/sharding"
 	"github.com/dbwright/dbwright/pkg/controller/storagenode"
+	"github.com/dbwright/dbwright/pkg/resources/workload"
 )
 
 // version is set by the linker.
@@ -83,21 +84,27 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	dial := o.dialer(config, clients.Kube)
-	proxies := proxy.Options{ToolImage: o.agentImage, Dial: dial}
+	proxies := func(p workload.Platform) proxy.Options {
+		return proxy.Options{ToolImage: o.agentImage, Dial: dial, Platform: p}
+	}
 	selected, err := o.selected([]manager.Definition{{
 		Name:      opengauss.Name,
 		Resources: []schema.GroupVersionResource{v1.OpenGaussResource},
-		New: func(env *kube.Env) (manager.Controller, error) {
-			return opengauss.New(env, opengauss.Options{AgentImage: o.agentImage, Pods: o.ownPods(home), Dial: dial})
-		},
+		New: onPlatform(func(env *kube.Env, p workload.Platform) (manager.Controller, error) {
+			return opengauss.New(env, opengauss.Options{AgentImage: o.agentImage, Pods: o.ownPods(home), Dial: dial, Platform: p})
+		}),
 	}, {
 		Name:      proxy.ComputeNodesName,
 		Resources: []schema.GroupVersionResource{v1alpha1.ComputeNodeResource},
-		New:       func(env *kube.Env) (manager.Controller, error) { return proxy.NewComputeNodes(env, proxies) },
+		New: onPlatform(func(env *kube.Env, p workload.Platform) (manager.Controller, error) {
+			return proxy.NewComputeNodes(env, proxies(p))
+		}),
 	}, {
 		Name:      proxy.ProxiesName,
 		Resources: []schema.GroupVersionResource{v1alpha1.ProxyResource, v1alpha1.ServerConfigResource},
-		New:       func(env *kube.Env) (manager.Controller, error) { return proxy.NewProxies(env, proxies) },
+		New: onPlatform(func(env *kube.Env, p workload.Platform) (manager.Controller, error) {
+			return proxy.NewProxies(env, proxies(p))
+		}),
 	}, {
 		Name:      storagenode.Name,
 		Resources: []schema.GroupVersionResource{v1alpha1.StorageNodeResource, v1alpha1.StorageProviderResource, v1alpha1.ComputeNodeResource},

@@ -30,6 +30,7 @@ import (
 	"github.com/dbwright/dbwright/internal/pki"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
+	"github.com/dbwright/dbwright/pkg/resources/workload"
 )
 
 // Name identifies the controller in flags, logs and metrics.
@@ -53,14 +54,16 @@ type Options struct {
 	// AgentImage holds dbwright-agent and dbwright on its PATH.
 	AgentImage string
 	// Pods are the controller's own, which NetworkPolicies must admit.
-	Pods resources.ControllerPods
-	Dial pods.Dialer
+	Pods     resources.ControllerPods
+	Dial     pods.Dialer
+	Platform workload.Platform
 }
 
 // Controller runs the database clusters of OpenGauss resources.
 type Controller struct {
 	env             *kube.Env
 	agentImage      string
+	platform        workload.Platform
 	controllerPods  resources.ControllerPods
 	queue, steering *queue.Driver
 	agents          *agents
@@ -94,6 +97,7 @@ func New(env *kube.Env, options Options) (*Controller, error) {
 	c := &Controller{
 		env:            env,
 		agentImage:     options.AgentImage,
+		platform:       options.Platform,
 		controllerPods: options.Pods,
 		podWaits:       podWaits{since: map[cache.ObjectName]map[podWait]time.Time{}},
 		mentioning:     queue.Referring(clusters, byMention),

@@ -23,6 +23,7 @@ import (
 	"github.com/dbwright/dbwright/internal/kube/manager"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
+	"github.com/dbwright/dbwright/pkg/resources/workload"
 )
 
 const namespace = "shop"
@@ -46,6 +47,7 @@ type fixture struct {
 	unschedulable string
 	// agentImage is that of the next controller to start.
 	agentImage string
+	platform   workload.Platform
 }
 
 func scenario(t *testing.T, test func(*fixture)) {
@@ -69,7 +71,7 @@ func (f *fixture) restart() {
 func (f *fixture) start(leading <-chan struct{}) (stop func()) {
 	ctx, cancel := context.WithCancel(klog.NewContext(f.t.Context(), klog.Logger{}))
 	env := kube.NewEnv(f.Controller, f.recorder, "")
-	c := must(New(env, Options{AgentImage: cmp.Or(f.agentImage, "agent"), Pods: resources.ControllerPods{Namespace: "operators"}}))
+	c := must(New(env, Options{AgentImage: cmp.Or(f.agentImage, "agent"), Platform: f.platform, Pods: resources.ControllerPods{Namespace: "operators"}}))
 	f.env = env
 	c.agents.connect = f.members.connect
 	c.census.filled = f.rows.filled

@@ -55,6 +55,7 @@ func (p *pass) proxySet(model mycat.Model, files *corev1.Secret) *appsv1.Statefu
 		last = live.Annotations[naming.ToolsAnnotation]
 	}
 	want := mycat.StatefulSet(model, files)
+	p.platform.Fit(&want.Spec.Template, want.Namespace, model.Pod)
 	workload.KeepTools(&want.ObjectMeta, &want.Spec.Template, last)
 	return want
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dbwright/dbwright/internal/kube/status"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
+	"github.com/dbwright/dbwright/pkg/resources/workload"
 )
 
 func (p *pass) syncWorkload(ctx context.Context) error {
@@ -41,7 +42,12 @@ func (p *pass) syncStatefulSet(ctx context.Context, configured bool) error {
 	if p.cluster.Asleep() {
 		limit = 0
 	}
-	p.set, err = p.statefulSets.ApplyOver(ctx, p.owner, live, resources.StatefulSet(p.model, min(p.cluster.Size(), limit), live))
+	want := resources.StatefulSet(p.model, min(p.cluster.Size(), limit), live)
+	// A server opens only the data of its own user, so members that have been admitted with ours keep it.
+	if live == nil || p.og.Status.Replication.SystemID == "" || !workload.SameUser(live.Spec.Template, want.Spec.Template) {
+		p.platform.Fit(&want.Spec.Template, want.Namespace, p.model.Pod)
+	}
+	p.set, err = p.statefulSets.ApplyOver(ctx, p.owner, live, want)
 	return err
 }
 

@@ -23,6 +23,7 @@ import (
 	"github.com/dbwright/dbwright/internal/kube/status"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
+	"github.com/dbwright/dbwright/pkg/resources/workload"
 )
 
 const (
@@ -35,6 +36,7 @@ type Options struct {
 	// ToolImage holds dbwright on its PATH.
 	ToolImage string
 	Dial      pods.Dialer
+	Platform  workload.Platform
 }
 
 // kind is all that differs between the two kinds of proxy.
@@ -64,6 +66,7 @@ type Controller[T kube.Object] struct {
 type children struct {
 	env       *kube.Env
 	toolImage string
+	platform  workload.Platform
 	auditor   *auditor
 
 	deployments *apply.Kind[*appsv1.Deployment]
@@ -80,6 +83,7 @@ func newController[T kube.Object](env *kube.Env, options Options, k kind[T]) (*C
 	c := &Controller[T]{kind: k, children: &children{
 		env:         env,
 		toolImage:   options.ToolImage,
+		platform:    options.Platform,
 		deployments: apply.Deployments(env),
 		pods:        apply.Pods(env),
 		services:    apply.Services(env),

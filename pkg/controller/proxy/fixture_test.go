@@ -17,6 +17,7 @@ import (
 	"github.com/dbwright/dbwright/internal/sqlclient/distsql"
 	"github.com/dbwright/dbwright/pkg/apis/shardingsphere/v1alpha1"
 	resources "github.com/dbwright/dbwright/pkg/resources/proxy"
+	"github.com/dbwright/dbwright/pkg/resources/workload"
 )
 
 const (
@@ -32,6 +33,7 @@ type fixture struct {
 	registry *fakeRegistry
 	// toolImage is that of the next controllers to start.
 	toolImage string
+	platform  workload.Platform
 }
 
 func scenario(t *testing.T, test func(*fixture)) {
@@ -39,7 +41,7 @@ func scenario(t *testing.T, test func(*fixture)) {
 	kubetest.Run(t, func(s *kubetest.Scenario) {
 		f := &fixture{Scenario: s, registry: &fakeRegistry{}, toolImage: "tool"}
 		s.Build = func(env *kube.Env) []kubetest.Controller {
-			options := Options{ToolImage: f.toolImage}
+			options := Options{ToolImage: f.toolImage, Platform: f.platform}
 			nodes, proxies := kubetest.Must(NewComputeNodes(env, options)), kubetest.Must(NewProxies(env, options))
 			nodes.auditor.inspect, proxies.auditor.inspect = f.registry.inspect, f.registry.inspect
 			return []kubetest.Controller{nodes, proxies}

@@ -33,6 +33,7 @@ func (p *pass) syncDeployment(ctx context.Context) (err error) {
 	}
 
 	want := resources.Deployment(p.model, p.config.server, p.config.files, p.toolImage)
+	p.platform.Fit(&want.Spec.Template, want.Namespace, p.model.Pod)
 	var tools string
 	if live != nil && pods.WorthKeeping(p.members) {
 		tools = live.Annotations[naming.ToolsAnnotation]
