@@ -26,15 +26,19 @@ func TestOrphansAreAdopted(t *testing.T) {
 	})
 }
 
-func TestARestoredProxyKeepsTheLoginThatItsRegistryHolds(t *testing.T) {
-	for _, nodeFirst := range []bool{false, true} {
+func TestARestoredProxyKeepsItsLogin(t *testing.T) {
+	const cluster = `{type: Cluster, repository: {type: ZooKeeper, props: {namespace: n1, server-lists: "zk:2181"}}}`
+	for _, tc := range []struct {
+		mode      string
+		nodeFirst bool
+	}{{cluster, false}, {cluster, true}, {"{}", true}} {
 		scenario(t, func(f *fixture) {
-			f.createNode(`spec: {serverVersion: 5.5.2, bootstrap: {serverConfig: {mode: {type: Cluster, repository: {type: ZooKeeper, props: {namespace: n1, server-lists: "zk:2181"}}}}}}`)
+			f.createNode("spec: {serverVersion: 5.5.2, bootstrap: {serverConfig: {mode: " + tc.mode + "}}}")
 			f.settle()
 			password := f.login().Password
 			f.Stop()
 			second, first := f.Export(namespace, v1alpha1.ComputeNodeKind), f.Export(namespace, kubetest.Children...)
-			if f.Restart(); nodeFirst {
+			if f.Restart(); tc.nodeFirst {
 				first, second = second, first
 			}
 			first()

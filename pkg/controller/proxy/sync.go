@@ -48,7 +48,7 @@ func (c *Controller[T]) sync(ctx context.Context, key cache.ObjectName) (time.Du
 		p.syncAutoscaler(ctx)
 		p.reviewConfig(ctx)
 	}
-	if p.config != nil && p.config.server.Repository != "" { // Its login is kept, and cannot be made again.
+	if p.config != nil && p.rolledOut() { // Clients may have its login by now.
 		var err error
 		if resource, err = restored.Mark(ctx, c.resources, resource); err != nil {
 			p.report.Add(v1alpha1.ConditionConfigReady, err)
