@@ -2618,11 +2618,14 @@ spec:
                               use.
                             properties:
                               cpu:
+                                allOf:
+                                - pattern: ^(?<at_most_a_million_cores>(?i:\+?0*(\d{0,7}(\.\d*)?|\d{0,10}(\.\d*)?m)))$
                                 description: CPU is a number of cores, such as 2,
                                   0.5 or 1500m.
                                 maxItems: 0
                                 maxLength: 32
                                 maxProperties: 0
+                                maximum: 1000000
                                 minimum: 0
                                 not:
                                   enum:
@@ -2633,10 +2636,13 @@ spec:
                                 pattern: ^([0-9]*\.?[0-9]+[Mm]?)?$
                                 x-kubernetes-preserve-unknown-fields: true
                               memory:
+                                allOf:
+                                - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                                 description: Memory is an amount such as 2Gi.
                                 maxItems: 0
                                 maxLength: 32
                                 maxProperties: 0
+                                maximum: 1152921504606847000
                                 minimum: 0
                                 not:
                                   enum:
@@ -2651,11 +2657,14 @@ spec:
                             description: Requests are what the container is guaranteed.
                             properties:
                               cpu:
+                                allOf:
+                                - pattern: ^(?<at_most_a_million_cores>(?i:\+?0*(\d{0,7}(\.\d*)?|\d{0,10}(\.\d*)?m)))$
                                 description: CPU is a number of cores, such as 2,
                                   0.5 or 1500m.
                                 maxItems: 0
                                 maxLength: 32
                                 maxProperties: 0
+                                maximum: 1000000
                                 minimum: 0
                                 not:
                                   enum:
@@ -2666,10 +2675,13 @@ spec:
                                 pattern: ^([0-9]*\.?[0-9]+[Mm]?)?$
                                 x-kubernetes-preserve-unknown-fields: true
                               memory:
+                                allOf:
+                                - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                                 description: Memory is an amount such as 2Gi.
                                 maxItems: 0
                                 maxLength: 32
                                 maxProperties: 0
+                                maximum: 1152921504606847000
                                 minimum: 0
                                 not:
                                   enum:
@@ -2774,11 +2786,14 @@ spec:
                         description: Limits are the most that the container may use.
                         properties:
                           cpu:
+                            allOf:
+                            - pattern: ^(?<at_most_a_million_cores>(?i:\+?0*(\d{0,7}(\.\d*)?|\d{0,10}(\.\d*)?m)))$
                             description: CPU is a number of cores, such as 2, 0.5
                               or 1500m.
                             maxItems: 0
                             maxLength: 32
                             maxProperties: 0
+                            maximum: 1000000
                             minimum: 0
                             not:
                               enum:
@@ -2789,10 +2804,13 @@ spec:
                             pattern: ^([0-9]*\.?[0-9]+[Mm]?)?$
                             x-kubernetes-preserve-unknown-fields: true
                           memory:
+                            allOf:
+                            - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                             description: Memory is an amount such as 2Gi.
                             maxItems: 0
                             maxLength: 32
                             maxProperties: 0
+                            maximum: 1152921504606847000
                             minimum: 0
                             not:
                               enum:
@@ -2807,11 +2825,14 @@ spec:
                         description: Requests are what the container is guaranteed.
                         properties:
                           cpu:
+                            allOf:
+                            - pattern: ^(?<at_most_a_million_cores>(?i:\+?0*(\d{0,7}(\.\d*)?|\d{0,10}(\.\d*)?m)))$
                             description: CPU is a number of cores, such as 2, 0.5
                               or 1500m.
                             maxItems: 0
                             maxLength: 32
                             maxProperties: 0
+                            maximum: 1000000
                             minimum: 0
                             not:
                               enum:
@@ -2822,10 +2843,13 @@ spec:
                             pattern: ^([0-9]*\.?[0-9]+[Mm]?)?$
                             x-kubernetes-preserve-unknown-fields: true
                           memory:
+                            allOf:
+                            - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                             description: Memory is an amount such as 2Gi.
                             maxItems: 0
                             maxLength: 32
                             maxProperties: 0
+                            maximum: 1152921504606847000
                             minimum: 0
                             not:
                               enum:
@@ -4712,10 +4736,13 @@ spec:
                     description: Limits are the most that one member may use.
                     properties:
                       cpu:
+                        allOf:
+                        - pattern: ^(?<at_most_a_million_cores>(?i:\+?0*(\d{0,7}(\.\d*)?|\d{0,10}(\.\d*)?m)))$
                         description: CPU is a number of cores, such as 2, 0.5 or 1500m.
                         maxItems: 0
                         maxLength: 32
                         maxProperties: 0
+                        maximum: 1000000
                         minimum: 0
                         not:
                           enum:
@@ -4726,10 +4753,13 @@ spec:
                         pattern: ^([0-9]*\.?[0-9]+[Mm]?)?$
                         x-kubernetes-preserve-unknown-fields: true
                       memory:
+                        allOf:
+                        - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                         description: Memory is an amount such as 2Gi.
                         maxItems: 0
                         maxLength: 32
                         maxProperties: 0
+                        maximum: 1152921504606847000
                         minimum: 0
                         not:
                           enum:
@@ -4744,10 +4774,13 @@ spec:
                     description: Requests are what one member is guaranteed.
                     properties:
                       cpu:
+                        allOf:
+                        - pattern: ^(?<at_most_a_million_cores>(?i:\+?0*(\d{0,7}(\.\d*)?|\d{0,10}(\.\d*)?m)))$
                         description: CPU is a number of cores, such as 2, 0.5 or 1500m.
                         maxItems: 0
                         maxLength: 32
                         maxProperties: 0
+                        maximum: 1000000
                         minimum: 0
                         not:
                           enum:
@@ -4758,10 +4791,13 @@ spec:
                         pattern: ^([0-9]*\.?[0-9]+[Mm]?)?$
                         x-kubernetes-preserve-unknown-fields: true
                       memory:
+                        allOf:
+                        - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                         description: Memory is an amount such as 2Gi.
                         maxItems: 0
                         maxLength: 32
                         maxProperties: 0
+                        maximum: 1152921504606847000
                         minimum: 0
                         not:
                           enum:
@@ -4772,11 +4808,14 @@ spec:
                         pattern: ^([0-9]*\.?[0-9]+([eE]\+?[0-9]{1,2}|[KkMmGgTtPp][Ii]|[KkMGgTtPp])?)?$
                         x-kubernetes-preserve-unknown-fields: true
                       storage:
+                        allOf:
+                        - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                         description: Storage is the size of each member's volume.
                           It can grow but not shrink.
                         maxItems: 0
                         maxLength: 32
                         maxProperties: 0
+                        maximum: 1152921504606847000
                         minLength: 1
                         minimum: 0
                         not:
@@ -4834,12 +4873,15 @@ spec:
                         'nodeport', 'loadbalancer']
                 type: object
               sharedMemory:
+                allOf:
+                - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                 description: |-
                   SharedMemory is the size of /dev/shm, which parallel queries use. The default is half of the
                   member's memory, and at least 256Mi.
                 maxItems: 0
                 maxLength: 32
                 maxProperties: 0
+                maximum: 1152921504606847000
                 minimum: 0
                 not:
                   enum:

@@ -132,8 +132,6 @@ spec:
                                   (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).
                                 properties:
                                   preference:
-                                    description: A node selector term, associated
-                                      with the corresponding weight.
                                     properties:
                                       matchExpressions:
                                         items:
@@ -184,9 +182,6 @@ spec:
                                     type: object
                                     x-kubernetes-map-type: atomic
                                   weight:
-                                    description: Weight associated with matching the
-                                      corresponding nodeSelectorTerm, in the range
-                                      1-100.
                                     format: int32
                                     maximum: 2147483647
                                     minimum: -2147483648
@@ -207,13 +202,7 @@ spec:
                                 may or may not try to eventually evict the pod from its node.
                               properties:
                                 nodeSelectorTerms:
-                                  description: Required. A list of node selector terms.
-                                    The terms are ORed.
                                   items:
-                                    description: |-
-                                      A null or empty node selector term matches no objects. The requirements of
-                                      them are ANDed.
-                                      The TopologySelectorTerm type implements a subset of the NodeSelectorTerm.
                                     properties:
                                       matchExpressions:
                                         items:
@@ -293,8 +282,6 @@ spec:
                                   node(s)
                                 properties:
                                   podAffinityTerm:
-                                    description: Required. A pod affinity term, associated
-                                      with the corresponding weight.
                                     properties:
                                       labelSelector:
                                         properties:
@@ -390,9 +377,6 @@ spec:
                                     - topologyKey
                                     type: object
                                   weight:
-                                    description: |-
-                                      weight associated with matching the corresponding podAffinityTerm,
-                                      in the range 1-100.
                                     format: int32
                                     maximum: 2147483647
                                     minimum: -2147483648
@@ -423,9 +407,6 @@ spec:
                                   a pod of the set of pods is running
                                 properties:
                                   labelSelector:
-                                    description: |-
-                                      A label query over a set of resources, in this case pods.
-                                      If it's null, this PodAffinityTerm matches with no Pods.
                                     properties:
                                       matchExpressions:
                                         items:
@@ -459,15 +440,6 @@ spec:
                                     type: object
                                     x-kubernetes-map-type: atomic
                                   matchLabelKeys:
-                                    description: |-
-                                      MatchLabelKeys is a set of pod label keys to select which pods will
-                                      be taken into consideration. The keys are used to lookup values from the
-                                      incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
-                                      to select the group of existing pods which pods will be taken into consideration
-                                      for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                      pod labels will be ignored. The default value is empty.
-                                      The same key is forbidden to exist in both matchLabelKeys and labelSelector.
-                                      Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                     items:
                                       maxLength: 4096
                                       type: string
@@ -475,15 +447,6 @@ spec:
                                     type: array
                                     x-kubernetes-list-type: atomic
                                   mismatchLabelKeys:
-                                    description: |-
-                                      MismatchLabelKeys is a set of pod label keys to select which pods will
-                                      be taken into consideration. The keys are used to lookup values from the
-                                      incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
-                                      to select the group of existing pods which pods will be taken into consideration
-                                      for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                      pod labels will be ignored. The default value is empty.
-                                      The same key is forbidden to exist in both mismatchLabelKeys and labelSelector.
-                                      Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                     items:
                                       maxLength: 4096
                                       type: string
@@ -491,12 +454,6 @@ spec:
                                     type: array
                                     x-kubernetes-list-type: atomic
                                   namespaceSelector:
-                                    description: |-
-                                      A label query over the set of namespaces that the term applies to.
-                                      The term is applied to the union of the namespaces selected by this field
-                                      and the ones listed in the namespaces field.
-                                      null selector and null or empty namespaces list means "this pod's namespace".
-                                      An empty selector ({}) matches all namespaces.
                                     properties:
                                       matchExpressions:
                                         items:
@@ -530,11 +487,6 @@ spec:
                                     type: object
                                     x-kubernetes-map-type: atomic
                                   namespaces:
-                                    description: |-
-                                      namespaces specifies a static list of namespace names that the term applies to.
-                                      The term is applied to the union of the namespaces listed in this field
-                                      and the ones selected by namespaceSelector.
-                                      null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                     items:
                                       maxLength: 4096
                                       type: string
@@ -542,12 +494,6 @@ spec:
                                     type: array
                                     x-kubernetes-list-type: atomic
                                   topologyKey:
-                                    description: |-
-                                      This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                      the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                      whose value of the label with key topologyKey matches that of any node on which any of the
-                                      selected pods is running.
-                                      Empty topologyKey is not allowed.
                                     maxLength: 4096
                                     type: string
                                 required:
@@ -579,8 +525,6 @@ spec:
                                   node(s)
                                 properties:
                                   podAffinityTerm:
-                                    description: Required. A pod affinity term, associated
-                                      with the corresponding weight.
                                     properties:
                                       labelSelector:
                                         properties:
@@ -676,9 +620,6 @@ spec:
                                     - topologyKey
                                     type: object
                                   weight:
-                                    description: |-
-                                      weight associated with matching the corresponding podAffinityTerm,
-                                      in the range 1-100.
                                     format: int32
                                     maximum: 2147483647
                                     minimum: -2147483648
@@ -709,9 +650,6 @@ spec:
                                   a pod of the set of pods is running
                                 properties:
                                   labelSelector:
-                                    description: |-
-                                      A label query over a set of resources, in this case pods.
-                                      If it's null, this PodAffinityTerm matches with no Pods.
                                     properties:
                                       matchExpressions:
                                         items:
@@ -745,15 +683,6 @@ spec:
                                     type: object
                                     x-kubernetes-map-type: atomic
                                   matchLabelKeys:
-                                    description: |-
-                                      MatchLabelKeys is a set of pod label keys to select which pods will
-                                      be taken into consideration. The keys are used to lookup values from the
-                                      incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
-                                      to select the group of existing pods which pods will be taken into consideration
-                                      for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                      pod labels will be ignored. The default value is empty.
-                                      The same key is forbidden to exist in both matchLabelKeys and labelSelector.
-                                      Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                     items:
                                       maxLength: 4096
                                       type: string
@@ -761,15 +690,6 @@ spec:
                                     type: array
                                     x-kubernetes-list-type: atomic
                                   mismatchLabelKeys:
-                                    description: |-
-                                      MismatchLabelKeys is a set of pod label keys to select which pods will
-                                      be taken into consideration. The keys are used to lookup values from the
-                                      incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
-                                      to select the group of existing pods which pods will be taken into consideration
-                                      for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                      pod labels will be ignored. The default value is empty.
-                                      The same key is forbidden to exist in both mismatchLabelKeys and labelSelector.
-                                      Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                     items:
                                       maxLength: 4096
                                       type: string
@@ -777,12 +697,6 @@ spec:
                                     type: array
                                     x-kubernetes-list-type: atomic
                                   namespaceSelector:
-                                    description: |-
-                                      A label query over the set of namespaces that the term applies to.
-                                      The term is applied to the union of the namespaces selected by this field
-                                      and the ones listed in the namespaces field.
-                                      null selector and null or empty namespaces list means "this pod's namespace".
-                                      An empty selector ({}) matches all namespaces.
                                     properties:
                                       matchExpressions:
                                         items:
@@ -816,11 +730,6 @@ spec:
                                     type: object
                                     x-kubernetes-map-type: atomic
                                   namespaces:
-                                    description: |-
-                                      namespaces specifies a static list of namespace names that the term applies to.
-                                      The term is applied to the union of the namespaces listed in this field
-                                      and the ones selected by namespaceSelector.
-                                      null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                     items:
                                       maxLength: 4096
                                       type: string
@@ -828,12 +737,6 @@ spec:
                                     type: array
                                     x-kubernetes-list-type: atomic
                                   topologyKey:
-                                    description: |-
-                                      This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                      the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                      whose value of the label with key topologyKey matches that of any node on which any of the
-                                      selected pods is running.
-                                      Empty topologyKey is not allowed.
                                     maxLength: 4096
                                     type: string
                                 required:
@@ -1161,24 +1064,13 @@ spec:
                                 description: Selects a key of a ConfigMap.
                                 properties:
                                   key:
-                                    description: |-
-                                      The key to select from the ConfigMap's Data field.
-                                      Keys in the BinaryData field are not currently propagated to container env vars.
                                     maxLength: 4096
                                     type: string
                                   name:
                                     default: ""
-                                    description: |-
-                                      Name of the referent.
-                                      This field is effectively required, but due to backwards compatibility is
-                                      allowed to be empty. Instances of this type with an empty value here are
-                                      almost certainly wrong.
-                                      More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
                                     maxLength: 4096
                                     type: string
                                   optional:
-                                    description: Specify whether the ConfigMap or
-                                      its key must be defined
                                     type: boolean
                                 required:
                                 - key
@@ -1190,13 +1082,9 @@ spec:
                                   spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs.
                                 properties:
                                   apiVersion:
-                                    description: Version of the schema the FieldPath
-                                      is written in terms of, defaults to "v1".
                                     maxLength: 4096
                                     type: string
                                   fieldPath:
-                                    description: Path of the field to select in the
-                                      specified API version.
                                     maxLength: 4096
                                     type: string
                                 required:
@@ -1209,32 +1097,15 @@ spec:
                                   Requires the EnvFiles feature gate to be enabled.
                                 properties:
                                   key:
-                                    description: |-
-                                      The key within the env file. An invalid key will prevent the pod from starting.
-                                      The keys defined within a source may consist of any printable ASCII characters except '='.
-                                      During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters.
                                     maxLength: 4096
                                     type: string
                                   optional:
                                     default: false
-                                    description: |-
-                                      Specify whether the file or its key must be defined. If the file or key
-                                      does not exist, then the env var is not published.
-                                      If optional is set to true and the specified key does not exist,
-                                      the environment variable will not be set in the Pod's containers.
-
-                                      If optional is set to false and the specified key does not exist,
-                                      an error will be returned during Pod creation.
                                     type: boolean
                                   path:
-                                    description: |-
-                                      The path within the volume from which to select the file.
-                                      Must be relative and may not contain the '..' path or start with '..'.
                                     maxLength: 4096
                                     type: string
                                   volumeName:
-                                    description: The name of the volume mount containing
-                                      the env file.
                                     maxLength: 4096
                                     type: string
                                 required:
@@ -1249,23 +1120,18 @@ spec:
                                   (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported.
                                 properties:
                                   containerName:
-                                    description: 'Container name: required for volumes,
-                                      optional for env vars'
                                     maxLength: 4096
                                     type: string
                                   divisor:
                                     anyOf:
                                     - type: integer
                                     - type: string
-                                    description: Specifies the output format of the
-                                      exposed resources, defaults to "1"
                                     maxLength: 4096
                                     maximum: 2147483647
                                     minimum: -2147483648
                                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                     x-kubernetes-int-or-string: true
                                   resource:
-                                    description: 'Required: resource to select'
                                     maxLength: 4096
                                     type: string
                                 required:
@@ -1277,23 +1143,13 @@ spec:
                                   namespace
                                 properties:
                                   key:
-                                    description: The key of the secret to select from.  Must
-                                      be a valid secret key.
                                     maxLength: 4096
                                     type: string
                                   name:
                                     default: ""
-                                    description: |-
-                                      Name of the referent.
-                                      This field is effectively required, but due to backwards compatibility is
-                                      allowed to be empty. Instances of this type with an empty value here are
-                                      almost certainly wrong.
-                                      More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
                                     maxLength: 4096
                                     type: string
                                   optional:
-                                    description: Specify whether the Secret or its
-                                      key must be defined
                                     type: boolean
                                 required:
                                 - key
@@ -1371,11 +1227,14 @@ spec:
                       type: object
                     limits:
                       additionalProperties:
+                        allOf:
+                        - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                         description: Amount is so much of a resource. It is written
                           like a CPU for cores, and like Bytes for all else.
                         maxItems: 0
                         maxLength: 32
                         maxProperties: 0
+                        maximum: 1152921504606847000
                         minimum: 0
                         not:
                           enum:
@@ -1474,20 +1333,12 @@ spec:
                                 If the namespace is specified, then dataSourceRef will not be copied to dataSource.
                               properties:
                                 apiGroup:
-                                  description: |-
-                                    APIGroup is the group for the resource being referenced.
-                                    If APIGroup is not specified, the specified Kind must be in the core API group.
-                                    For any other third-party types, APIGroup is required.
                                   maxLength: 4096
                                   type: string
                                 kind:
-                                  description: Kind is the type of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                                 name:
-                                  description: Name is the name of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                               required:
@@ -1521,27 +1372,15 @@ spec:
                                 (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                               properties:
                                 apiGroup:
-                                  description: |-
-                                    APIGroup is the group for the resource being referenced.
-                                    If APIGroup is not specified, the specified Kind must be in the core API group.
-                                    For any other third-party types, APIGroup is required.
                                   maxLength: 4096
                                   type: string
                                 kind:
-                                  description: Kind is the type of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                                 name:
-                                  description: Name is the name of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                                 namespace:
-                                  description: |-
-                                    Namespace is the namespace of resource being referenced
-                                    Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details.
-                                    (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                                   maxLength: 4096
                                   type: string
                               required:
@@ -1566,13 +1405,12 @@ spec:
                                     minimum: -2147483648
                                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                     x-kubernetes-int-or-string: true
-                                  description: |-
-                                    Limits describes the maximum amount of compute resources allowed.
-                                    More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                   maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
+                                    allOf:
+                                    - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                                     anyOf:
                                     - type: integer
                                     - type: string
@@ -1581,11 +1419,6 @@ spec:
                                     minimum: -2147483648
                                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                     x-kubernetes-int-or-string: true
-                                  description: |-
-                                    Requests describes the minimum amount of compute resources required.
-                                    If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
-                                    otherwise to an implementation-defined value. Requests cannot exceed Limits.
-                                    More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                   maxProperties: 256
                                   type: object
                               type: object
@@ -1594,12 +1427,7 @@ spec:
                                 to consider for binding.
                               properties:
                                 matchExpressions:
-                                  description: matchExpressions is a list of label
-                                    selector requirements. The requirements are ANDed.
                                   items:
-                                    description: |-
-                                      A label selector requirement is a selector that contains values, a key, and an operator that
-                                      relates the key and values.
                                     properties:
                                       key:
                                         maxLength: 4096
@@ -1625,10 +1453,6 @@ spec:
                                   additionalProperties:
                                     maxLength: 4096
                                     type: string
-                                  description: |-
-                                    matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                    map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                    operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   maxProperties: 256
                                   type: object
                               type: object
@@ -1732,20 +1556,12 @@ spec:
                                   If the namespace is specified, then dataSourceRef will not be copied to dataSource.
                                 properties:
                                   apiGroup:
-                                    description: |-
-                                      APIGroup is the group for the resource being referenced.
-                                      If APIGroup is not specified, the specified Kind must be in the core API group.
-                                      For any other third-party types, APIGroup is required.
                                     maxLength: 4096
                                     type: string
                                   kind:
-                                    description: Kind is the type of resource being
-                                      referenced
                                     maxLength: 4096
                                     type: string
                                   name:
-                                    description: Name is the name of resource being
-                                      referenced
                                     maxLength: 4096
                                     type: string
                                 required:
@@ -1779,27 +1595,15 @@ spec:
                                   (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                                 properties:
                                   apiGroup:
-                                    description: |-
-                                      APIGroup is the group for the resource being referenced.
-                                      If APIGroup is not specified, the specified Kind must be in the core API group.
-                                      For any other third-party types, APIGroup is required.
                                     maxLength: 4096
                                     type: string
                                   kind:
-                                    description: Kind is the type of resource being
-                                      referenced
                                     maxLength: 4096
                                     type: string
                                   name:
-                                    description: Name is the name of resource being
-                                      referenced
                                     maxLength: 4096
                                     type: string
                                   namespace:
-                                    description: |-
-                                      Namespace is the namespace of resource being referenced
-                                      Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details.
-                                      (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                                     maxLength: 4096
                                     type: string
                                 required:
@@ -1824,13 +1628,12 @@ spec:
                                       minimum: -2147483648
                                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                       x-kubernetes-int-or-string: true
-                                    description: |-
-                                      Limits describes the maximum amount of compute resources allowed.
-                                      More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                     maxProperties: 256
                                     type: object
                                   requests:
                                     additionalProperties:
+                                      allOf:
+                                      - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                                       anyOf:
                                       - type: integer
                                       - type: string
@@ -1839,11 +1642,6 @@ spec:
                                       minimum: -2147483648
                                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                       x-kubernetes-int-or-string: true
-                                    description: |-
-                                      Requests describes the minimum amount of compute resources required.
-                                      If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
-                                      otherwise to an implementation-defined value. Requests cannot exceed Limits.
-                                      More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                     maxProperties: 256
                                     type: object
                                 type: object
@@ -1852,13 +1650,7 @@ spec:
                                   to consider for binding.
                                 properties:
                                   matchExpressions:
-                                    description: matchExpressions is a list of label
-                                      selector requirements. The requirements are
-                                      ANDed.
                                     items:
-                                      description: |-
-                                        A label selector requirement is a selector that contains values, a key, and an operator that
-                                        relates the key and values.
                                       properties:
                                         key:
                                           maxLength: 4096
@@ -1884,10 +1676,6 @@ spec:
                                     additionalProperties:
                                       maxLength: 4096
                                       type: string
-                                    description: |-
-                                      matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                      map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                      operator is "In", and the values array contains only "value". The requirements are ANDed.
                                     maxProperties: 256
                                     type: object
                                 type: object
@@ -1971,11 +1759,14 @@ spec:
                       x-kubernetes-int-or-string: true
                     requests:
                       additionalProperties:
+                        allOf:
+                        - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                         description: Amount is so much of a resource. It is written
                           like a CPU for cores, and like Bytes for all else.
                         maxItems: 0
                         maxLength: 32
                         maxProperties: 0
+                        maximum: 1152921504606847000
                         minimum: 0
                         not:
                           enum:
@@ -2381,11 +2172,14 @@ spec:
                           type: string
                         limits:
                           additionalProperties:
+                            allOf:
+                            - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                             description: Amount is so much of a resource. It is written
                               like a CPU for cores, and like Bytes for all else.
                             maxItems: 0
                             maxLength: 32
                             maxProperties: 0
+                            maximum: 1152921504606847000
                             minimum: 0
                             not:
                               enum:
@@ -2401,11 +2195,14 @@ spec:
                           type: object
                         requests:
                           additionalProperties:
+                            allOf:
+                            - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                             description: Amount is so much of a resource. It is written
                               like a CPU for cores, and like Bytes for all else.
                             maxItems: 0
                             maxLength: 32
                             maxProperties: 0
+                            maximum: 1152921504606847000
                             minimum: 0
                             not:
                               enum:
@@ -2540,8 +2337,6 @@ spec:
                                 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).
                               properties:
                                 preference:
-                                  description: A node selector term, associated with
-                                    the corresponding weight.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -2592,8 +2387,6 @@ spec:
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 weight:
-                                  description: Weight associated with matching the
-                                    corresponding nodeSelectorTerm, in the range 1-100.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -2614,13 +2407,7 @@ spec:
                               may or may not try to eventually evict the pod from its node.
                             properties:
                               nodeSelectorTerms:
-                                description: Required. A list of node selector terms.
-                                  The terms are ORed.
                                 items:
-                                  description: |-
-                                    A null or empty node selector term matches no objects. The requirements of
-                                    them are ANDed.
-                                    The TopologySelectorTerm type implements a subset of the NodeSelectorTerm.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -2700,8 +2487,6 @@ spec:
                                 node(s)
                               properties:
                                 podAffinityTerm:
-                                  description: Required. A pod affinity term, associated
-                                    with the corresponding weight.
                                   properties:
                                     labelSelector:
                                       properties:
@@ -2797,9 +2582,6 @@ spec:
                                   - topologyKey
                                   type: object
                                 weight:
-                                  description: |-
-                                    weight associated with matching the corresponding podAffinityTerm,
-                                    in the range 1-100.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -2830,9 +2612,6 @@ spec:
                                 a pod of the set of pods is running
                               properties:
                                 labelSelector:
-                                  description: |-
-                                    A label query over a set of resources, in this case pods.
-                                    If it's null, this PodAffinityTerm matches with no Pods.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -2866,15 +2645,6 @@ spec:
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
-                                  description: |-
-                                    MatchLabelKeys is a set of pod label keys to select which pods will
-                                    be taken into consideration. The keys are used to lookup values from the
-                                    incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
-                                    to select the group of existing pods which pods will be taken into consideration
-                                    for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                    pod labels will be ignored. The default value is empty.
-                                    The same key is forbidden to exist in both matchLabelKeys and labelSelector.
-                                    Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -2882,15 +2652,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
-                                  description: |-
-                                    MismatchLabelKeys is a set of pod label keys to select which pods will
-                                    be taken into consideration. The keys are used to lookup values from the
-                                    incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
-                                    to select the group of existing pods which pods will be taken into consideration
-                                    for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                    pod labels will be ignored. The default value is empty.
-                                    The same key is forbidden to exist in both mismatchLabelKeys and labelSelector.
-                                    Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -2898,12 +2659,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
-                                  description: |-
-                                    A label query over the set of namespaces that the term applies to.
-                                    The term is applied to the union of the namespaces selected by this field
-                                    and the ones listed in the namespaces field.
-                                    null selector and null or empty namespaces list means "this pod's namespace".
-                                    An empty selector ({}) matches all namespaces.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -2937,11 +2692,6 @@ spec:
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 namespaces:
-                                  description: |-
-                                    namespaces specifies a static list of namespace names that the term applies to.
-                                    The term is applied to the union of the namespaces listed in this field
-                                    and the ones selected by namespaceSelector.
-                                    null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -2949,12 +2699,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 topologyKey:
-                                  description: |-
-                                    This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                    the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                    whose value of the label with key topologyKey matches that of any node on which any of the
-                                    selected pods is running.
-                                    Empty topologyKey is not allowed.
                                   maxLength: 4096
                                   type: string
                               required:
@@ -2986,8 +2730,6 @@ spec:
                                 node(s)
                               properties:
                                 podAffinityTerm:
-                                  description: Required. A pod affinity term, associated
-                                    with the corresponding weight.
                                   properties:
                                     labelSelector:
                                       properties:
@@ -3083,9 +2825,6 @@ spec:
                                   - topologyKey
                                   type: object
                                 weight:
-                                  description: |-
-                                    weight associated with matching the corresponding podAffinityTerm,
-                                    in the range 1-100.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -3116,9 +2855,6 @@ spec:
                                 a pod of the set of pods is running
                               properties:
                                 labelSelector:
-                                  description: |-
-                                    A label query over a set of resources, in this case pods.
-                                    If it's null, this PodAffinityTerm matches with no Pods.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -3152,15 +2888,6 @@ spec:
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
-                                  description: |-
-                                    MatchLabelKeys is a set of pod label keys to select which pods will
-                                    be taken into consideration. The keys are used to lookup values from the
-                                    incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
-                                    to select the group of existing pods which pods will be taken into consideration
-                                    for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                    pod labels will be ignored. The default value is empty.
-                                    The same key is forbidden to exist in both matchLabelKeys and labelSelector.
-                                    Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -3168,15 +2895,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
-                                  description: |-
-                                    MismatchLabelKeys is a set of pod label keys to select which pods will
-                                    be taken into consideration. The keys are used to lookup values from the
-                                    incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
-                                    to select the group of existing pods which pods will be taken into consideration
-                                    for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                    pod labels will be ignored. The default value is empty.
-                                    The same key is forbidden to exist in both mismatchLabelKeys and labelSelector.
-                                    Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -3184,12 +2902,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
-                                  description: |-
-                                    A label query over the set of namespaces that the term applies to.
-                                    The term is applied to the union of the namespaces selected by this field
-                                    and the ones listed in the namespaces field.
-                                    null selector and null or empty namespaces list means "this pod's namespace".
-                                    An empty selector ({}) matches all namespaces.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -3223,11 +2935,6 @@ spec:
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 namespaces:
-                                  description: |-
-                                    namespaces specifies a static list of namespace names that the term applies to.
-                                    The term is applied to the union of the namespaces listed in this field
-                                    and the ones selected by namespaceSelector.
-                                    null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -3235,12 +2942,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 topologyKey:
-                                  description: |-
-                                    This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                    the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                    whose value of the label with key topologyKey matches that of any node on which any of the
-                                    selected pods is running.
-                                    Empty topologyKey is not allowed.
                                   maxLength: 4096
                                   type: string
                               required:
@@ -3554,24 +3255,13 @@ spec:
                               description: Selects a key of a ConfigMap.
                               properties:
                                 key:
-                                  description: |-
-                                    The key to select from the ConfigMap's Data field.
-                                    Keys in the BinaryData field are not currently propagated to container env vars.
                                   maxLength: 4096
                                   type: string
                                 name:
                                   default: ""
-                                  description: |-
-                                    Name of the referent.
-                                    This field is effectively required, but due to backwards compatibility is
-                                    allowed to be empty. Instances of this type with an empty value here are
-                                    almost certainly wrong.
-                                    More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
                                   maxLength: 4096
                                   type: string
                                 optional:
-                                  description: Specify whether the ConfigMap or its
-                                    key must be defined
                                   type: boolean
                               required:
                               - key
@@ -3583,13 +3273,9 @@ spec:
                                 spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs.
                               properties:
                                 apiVersion:
-                                  description: Version of the schema the FieldPath
-                                    is written in terms of, defaults to "v1".
                                   maxLength: 4096
                                   type: string
                                 fieldPath:
-                                  description: Path of the field to select in the
-                                    specified API version.
                                   maxLength: 4096
                                   type: string
                               required:
@@ -3602,32 +3288,15 @@ spec:
                                 Requires the EnvFiles feature gate to be enabled.
                               properties:
                                 key:
-                                  description: |-
-                                    The key within the env file. An invalid key will prevent the pod from starting.
-                                    The keys defined within a source may consist of any printable ASCII characters except '='.
-                                    During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters.
                                   maxLength: 4096
                                   type: string
                                 optional:
                                   default: false
-                                  description: |-
-                                    Specify whether the file or its key must be defined. If the file or key
-                                    does not exist, then the env var is not published.
-                                    If optional is set to true and the specified key does not exist,
-                                    the environment variable will not be set in the Pod's containers.
-
-                                    If optional is set to false and the specified key does not exist,
-                                    an error will be returned during Pod creation.
                                   type: boolean
                                 path:
-                                  description: |-
-                                    The path within the volume from which to select the file.
-                                    Must be relative and may not contain the '..' path or start with '..'.
                                   maxLength: 4096
                                   type: string
                                 volumeName:
-                                  description: The name of the volume mount containing
-                                    the env file.
                                   maxLength: 4096
                                   type: string
                               required:
@@ -3642,23 +3311,18 @@ spec:
                                 (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported.
                               properties:
                                 containerName:
-                                  description: 'Container name: required for volumes,
-                                    optional for env vars'
                                   maxLength: 4096
                                   type: string
                                 divisor:
                                   anyOf:
                                   - type: integer
                                   - type: string
-                                  description: Specifies the output format of the
-                                    exposed resources, defaults to "1"
                                   maxLength: 4096
                                   maximum: 2147483647
                                   minimum: -2147483648
                                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                   x-kubernetes-int-or-string: true
                                 resource:
-                                  description: 'Required: resource to select'
                                   maxLength: 4096
                                   type: string
                               required:
@@ -3670,23 +3334,13 @@ spec:
                                 namespace
                               properties:
                                 key:
-                                  description: The key of the secret to select from.  Must
-                                    be a valid secret key.
                                   maxLength: 4096
                                   type: string
                                 name:
                                   default: ""
-                                  description: |-
-                                    Name of the referent.
-                                    This field is effectively required, but due to backwards compatibility is
-                                    allowed to be empty. Instances of this type with an empty value here are
-                                    almost certainly wrong.
-                                    More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
                                   maxLength: 4096
                                   type: string
                                 optional:
-                                  description: Specify whether the Secret or its key
-                                    must be defined
                                   type: boolean
                               required:
                               - key
@@ -3764,11 +3418,14 @@ spec:
                     type: object
                   limits:
                     additionalProperties:
+                      allOf:
+                      - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                       description: Amount is so much of a resource. It is written
                         like a CPU for cores, and like Bytes for all else.
                       maxItems: 0
                       maxLength: 32
                       maxProperties: 0
+                      maximum: 1152921504606847000
                       minimum: 0
                       not:
                         enum:
@@ -3867,18 +3524,12 @@ spec:
                               If the namespace is specified, then dataSourceRef will not be copied to dataSource.
                             properties:
                               apiGroup:
-                                description: |-
-                                  APIGroup is the group for the resource being referenced.
-                                  If APIGroup is not specified, the specified Kind must be in the core API group.
-                                  For any other third-party types, APIGroup is required.
                                 maxLength: 4096
                                 type: string
                               kind:
-                                description: Kind is the type of resource being referenced
                                 maxLength: 4096
                                 type: string
                               name:
-                                description: Name is the name of resource being referenced
                                 maxLength: 4096
                                 type: string
                             required:
@@ -3912,25 +3563,15 @@ spec:
                               (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                             properties:
                               apiGroup:
-                                description: |-
-                                  APIGroup is the group for the resource being referenced.
-                                  If APIGroup is not specified, the specified Kind must be in the core API group.
-                                  For any other third-party types, APIGroup is required.
                                 maxLength: 4096
                                 type: string
                               kind:
-                                description: Kind is the type of resource being referenced
                                 maxLength: 4096
                                 type: string
                               name:
-                                description: Name is the name of resource being referenced
                                 maxLength: 4096
                                 type: string
                               namespace:
-                                description: |-
-                                  Namespace is the namespace of resource being referenced
-                                  Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details.
-                                  (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                                 maxLength: 4096
                                 type: string
                             required:
@@ -3955,13 +3596,12 @@ spec:
                                   minimum: -2147483648
                                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                   x-kubernetes-int-or-string: true
-                                description: |-
-                                  Limits describes the maximum amount of compute resources allowed.
-                                  More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                 maxProperties: 256
                                 type: object
                               requests:
                                 additionalProperties:
+                                  allOf:
+                                  - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                                   anyOf:
                                   - type: integer
                                   - type: string
@@ -3970,11 +3610,6 @@ spec:
                                   minimum: -2147483648
                                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                   x-kubernetes-int-or-string: true
-                                description: |-
-                                  Requests describes the minimum amount of compute resources required.
-                                  If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
-                                  otherwise to an implementation-defined value. Requests cannot exceed Limits.
-                                  More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                 maxProperties: 256
                                 type: object
                             type: object
@@ -3983,12 +3618,7 @@ spec:
                               consider for binding.
                             properties:
                               matchExpressions:
-                                description: matchExpressions is a list of label selector
-                                  requirements. The requirements are ANDed.
                                 items:
-                                  description: |-
-                                    A label selector requirement is a selector that contains values, a key, and an operator that
-                                    relates the key and values.
                                   properties:
                                     key:
                                       maxLength: 4096
@@ -4014,10 +3644,6 @@ spec:
                                 additionalProperties:
                                   maxLength: 4096
                                   type: string
-                                description: |-
-                                  matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                  map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                  operator is "In", and the values array contains only "value". The requirements are ANDed.
                                 maxProperties: 256
                                 type: object
                             type: object
@@ -4120,20 +3746,12 @@ spec:
                                 If the namespace is specified, then dataSourceRef will not be copied to dataSource.
                               properties:
                                 apiGroup:
-                                  description: |-
-                                    APIGroup is the group for the resource being referenced.
-                                    If APIGroup is not specified, the specified Kind must be in the core API group.
-                                    For any other third-party types, APIGroup is required.
                                   maxLength: 4096
                                   type: string
                                 kind:
-                                  description: Kind is the type of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                                 name:
-                                  description: Name is the name of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                               required:
@@ -4167,27 +3785,15 @@ spec:
                                 (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                               properties:
                                 apiGroup:
-                                  description: |-
-                                    APIGroup is the group for the resource being referenced.
-                                    If APIGroup is not specified, the specified Kind must be in the core API group.
-                                    For any other third-party types, APIGroup is required.
                                   maxLength: 4096
                                   type: string
                                 kind:
-                                  description: Kind is the type of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                                 name:
-                                  description: Name is the name of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                                 namespace:
-                                  description: |-
-                                    Namespace is the namespace of resource being referenced
-                                    Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details.
-                                    (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                                   maxLength: 4096
                                   type: string
                               required:
@@ -4212,13 +3818,12 @@ spec:
                                     minimum: -2147483648
                                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                     x-kubernetes-int-or-string: true
-                                  description: |-
-                                    Limits describes the maximum amount of compute resources allowed.
-                                    More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                   maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
+                                    allOf:
+                                    - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                                     anyOf:
                                     - type: integer
                                     - type: string
@@ -4227,11 +3832,6 @@ spec:
                                     minimum: -2147483648
                                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                     x-kubernetes-int-or-string: true
-                                  description: |-
-                                    Requests describes the minimum amount of compute resources required.
-                                    If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
-                                    otherwise to an implementation-defined value. Requests cannot exceed Limits.
-                                    More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                   maxProperties: 256
                                   type: object
                               type: object
@@ -4240,12 +3840,7 @@ spec:
                                 to consider for binding.
                               properties:
                                 matchExpressions:
-                                  description: matchExpressions is a list of label
-                                    selector requirements. The requirements are ANDed.
                                   items:
-                                    description: |-
-                                      A label selector requirement is a selector that contains values, a key, and an operator that
-                                      relates the key and values.
                                     properties:
                                       key:
                                         maxLength: 4096
@@ -4271,10 +3866,6 @@ spec:
                                   additionalProperties:
                                     maxLength: 4096
                                     type: string
-                                  description: |-
-                                    matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                    map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                    operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   maxProperties: 256
                                   type: object
                               type: object
@@ -4358,11 +3949,14 @@ spec:
                     x-kubernetes-int-or-string: true
                   requests:
                     additionalProperties:
+                      allOf:
+                      - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                       description: Amount is so much of a resource. It is written
                         like a CPU for cores, and like Bytes for all else.
                       maxItems: 0
                       maxLength: 32
                       maxProperties: 0
+                      maximum: 1152921504606847000
                       minimum: 0
                       not:
                         enum:
@@ -4754,11 +4348,14 @@ spec:
                         type: string
                       limits:
                         additionalProperties:
+                          allOf:
+                          - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                           description: Amount is so much of a resource. It is written
                             like a CPU for cores, and like Bytes for all else.
                           maxItems: 0
                           maxLength: 32
                           maxProperties: 0
+                          maximum: 1152921504606847000
                           minimum: 0
                           not:
                             enum:
@@ -4773,11 +4370,14 @@ spec:
                         type: object
                       requests:
                         additionalProperties:
+                          allOf:
+                          - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                           description: Amount is so much of a resource. It is written
                             like a CPU for cores, and like Bytes for all else.
                           maxItems: 0
                           maxLength: 32
                           maxProperties: 0
+                          maximum: 1152921504606847000
                           minimum: 0
                           not:
                             enum:
@@ -4907,8 +4507,6 @@ spec:
                                 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).
                               properties:
                                 preference:
-                                  description: A node selector term, associated with
-                                    the corresponding weight.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -4959,8 +4557,6 @@ spec:
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 weight:
-                                  description: Weight associated with matching the
-                                    corresponding nodeSelectorTerm, in the range 1-100.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -4981,13 +4577,7 @@ spec:
                               may or may not try to eventually evict the pod from its node.
                             properties:
                               nodeSelectorTerms:
-                                description: Required. A list of node selector terms.
-                                  The terms are ORed.
                                 items:
-                                  description: |-
-                                    A null or empty node selector term matches no objects. The requirements of
-                                    them are ANDed.
-                                    The TopologySelectorTerm type implements a subset of the NodeSelectorTerm.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -5067,8 +4657,6 @@ spec:
                                 node(s)
                               properties:
                                 podAffinityTerm:
-                                  description: Required. A pod affinity term, associated
-                                    with the corresponding weight.
                                   properties:
                                     labelSelector:
                                       properties:
@@ -5164,9 +4752,6 @@ spec:
                                   - topologyKey
                                   type: object
                                 weight:
-                                  description: |-
-                                    weight associated with matching the corresponding podAffinityTerm,
-                                    in the range 1-100.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -5197,9 +4782,6 @@ spec:
                                 a pod of the set of pods is running
                               properties:
                                 labelSelector:
-                                  description: |-
-                                    A label query over a set of resources, in this case pods.
-                                    If it's null, this PodAffinityTerm matches with no Pods.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -5233,15 +4815,6 @@ spec:
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
-                                  description: |-
-                                    MatchLabelKeys is a set of pod label keys to select which pods will
-                                    be taken into consideration. The keys are used to lookup values from the
-                                    incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
-                                    to select the group of existing pods which pods will be taken into consideration
-                                    for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                    pod labels will be ignored. The default value is empty.
-                                    The same key is forbidden to exist in both matchLabelKeys and labelSelector.
-                                    Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -5249,15 +4822,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
-                                  description: |-
-                                    MismatchLabelKeys is a set of pod label keys to select which pods will
-                                    be taken into consideration. The keys are used to lookup values from the
-                                    incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
-                                    to select the group of existing pods which pods will be taken into consideration
-                                    for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                    pod labels will be ignored. The default value is empty.
-                                    The same key is forbidden to exist in both mismatchLabelKeys and labelSelector.
-                                    Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -5265,12 +4829,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
-                                  description: |-
-                                    A label query over the set of namespaces that the term applies to.
-                                    The term is applied to the union of the namespaces selected by this field
-                                    and the ones listed in the namespaces field.
-                                    null selector and null or empty namespaces list means "this pod's namespace".
-                                    An empty selector ({}) matches all namespaces.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -5304,11 +4862,6 @@ spec:
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 namespaces:
-                                  description: |-
-                                    namespaces specifies a static list of namespace names that the term applies to.
-                                    The term is applied to the union of the namespaces listed in this field
-                                    and the ones selected by namespaceSelector.
-                                    null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -5316,12 +4869,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 topologyKey:
-                                  description: |-
-                                    This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                    the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                    whose value of the label with key topologyKey matches that of any node on which any of the
-                                    selected pods is running.
-                                    Empty topologyKey is not allowed.
                                   maxLength: 4096
                                   type: string
                               required:
@@ -5353,8 +4900,6 @@ spec:
                                 node(s)
                               properties:
                                 podAffinityTerm:
-                                  description: Required. A pod affinity term, associated
-                                    with the corresponding weight.
                                   properties:
                                     labelSelector:
                                       properties:
@@ -5450,9 +4995,6 @@ spec:
                                   - topologyKey
                                   type: object
                                 weight:
-                                  description: |-
-                                    weight associated with matching the corresponding podAffinityTerm,
-                                    in the range 1-100.
                                   format: int32
                                   maximum: 2147483647
                                   minimum: -2147483648
@@ -5483,9 +5025,6 @@ spec:
                                 a pod of the set of pods is running
                               properties:
                                 labelSelector:
-                                  description: |-
-                                    A label query over a set of resources, in this case pods.
-                                    If it's null, this PodAffinityTerm matches with no Pods.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -5519,15 +5058,6 @@ spec:
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
-                                  description: |-
-                                    MatchLabelKeys is a set of pod label keys to select which pods will
-                                    be taken into consideration. The keys are used to lookup values from the
-                                    incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)`
-                                    to select the group of existing pods which pods will be taken into consideration
-                                    for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                    pod labels will be ignored. The default value is empty.
-                                    The same key is forbidden to exist in both matchLabelKeys and labelSelector.
-                                    Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -5535,15 +5065,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
-                                  description: |-
-                                    MismatchLabelKeys is a set of pod label keys to select which pods will
-                                    be taken into consideration. The keys are used to lookup values from the
-                                    incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)`
-                                    to select the group of existing pods which pods will be taken into consideration
-                                    for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming
-                                    pod labels will be ignored. The default value is empty.
-                                    The same key is forbidden to exist in both mismatchLabelKeys and labelSelector.
-                                    Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -5551,12 +5072,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
-                                  description: |-
-                                    A label query over the set of namespaces that the term applies to.
-                                    The term is applied to the union of the namespaces selected by this field
-                                    and the ones listed in the namespaces field.
-                                    null selector and null or empty namespaces list means "this pod's namespace".
-                                    An empty selector ({}) matches all namespaces.
                                   properties:
                                     matchExpressions:
                                       items:
@@ -5590,11 +5105,6 @@ spec:
                                   type: object
                                   x-kubernetes-map-type: atomic
                                 namespaces:
-                                  description: |-
-                                    namespaces specifies a static list of namespace names that the term applies to.
-                                    The term is applied to the union of the namespaces listed in this field
-                                    and the ones selected by namespaceSelector.
-                                    null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   items:
                                     maxLength: 4096
                                     type: string
@@ -5602,12 +5112,6 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: atomic
                                 topologyKey:
-                                  description: |-
-                                    This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching
-                                    the labelSelector in the specified namespaces, where co-located is defined as running on a node
-                                    whose value of the label with key topologyKey matches that of any node on which any of the
-                                    selected pods is running.
-                                    Empty topologyKey is not allowed.
                                   maxLength: 4096
                                   type: string
                               required:
@@ -5909,24 +5413,13 @@ spec:
                               description: Selects a key of a ConfigMap.
                               properties:
                                 key:
-                                  description: |-
-                                    The key to select from the ConfigMap's Data field.
-                                    Keys in the BinaryData field are not currently propagated to container env vars.
                                   maxLength: 4096
                                   type: string
                                 name:
                                   default: ""
-                                  description: |-
-                                    Name of the referent.
-                                    This field is effectively required, but due to backwards compatibility is
-                                    allowed to be empty. Instances of this type with an empty value here are
-                                    almost certainly wrong.
-                                    More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
                                   maxLength: 4096
                                   type: string
                                 optional:
-                                  description: Specify whether the ConfigMap or its
-                                    key must be defined
                                   type: boolean
                               required:
                               - key
@@ -5938,13 +5431,9 @@ spec:
                                 spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs.
                               properties:
                                 apiVersion:
-                                  description: Version of the schema the FieldPath
-                                    is written in terms of, defaults to "v1".
                                   maxLength: 4096
                                   type: string
                                 fieldPath:
-                                  description: Path of the field to select in the
-                                    specified API version.
                                   maxLength: 4096
                                   type: string
                               required:
@@ -5957,32 +5446,15 @@ spec:
                                 Requires the EnvFiles feature gate to be enabled.
                               properties:
                                 key:
-                                  description: |-
-                                    The key within the env file. An invalid key will prevent the pod from starting.
-                                    The keys defined within a source may consist of any printable ASCII characters except '='.
-                                    During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters.
                                   maxLength: 4096
                                   type: string
                                 optional:
                                   default: false
-                                  description: |-
-                                    Specify whether the file or its key must be defined. If the file or key
-                                    does not exist, then the env var is not published.
-                                    If optional is set to true and the specified key does not exist,
-                                    the environment variable will not be set in the Pod's containers.
-
-                                    If optional is set to false and the specified key does not exist,
-                                    an error will be returned during Pod creation.
                                   type: boolean
                                 path:
-                                  description: |-
-                                    The path within the volume from which to select the file.
-                                    Must be relative and may not contain the '..' path or start with '..'.
                                   maxLength: 4096
                                   type: string
                                 volumeName:
-                                  description: The name of the volume mount containing
-                                    the env file.
                                   maxLength: 4096
                                   type: string
                               required:
@@ -5997,23 +5469,18 @@ spec:
                                 (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported.
                               properties:
                                 containerName:
-                                  description: 'Container name: required for volumes,
-                                    optional for env vars'
                                   maxLength: 4096
                                   type: string
                                 divisor:
                                   anyOf:
                                   - type: integer
                                   - type: string
-                                  description: Specifies the output format of the
-                                    exposed resources, defaults to "1"
                                   maxLength: 4096
                                   maximum: 2147483647
                                   minimum: -2147483648
                                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                   x-kubernetes-int-or-string: true
                                 resource:
-                                  description: 'Required: resource to select'
                                   maxLength: 4096
                                   type: string
                               required:
@@ -6025,23 +5492,13 @@ spec:
                                 namespace
                               properties:
                                 key:
-                                  description: The key of the secret to select from.  Must
-                                    be a valid secret key.
                                   maxLength: 4096
                                   type: string
                                 name:
                                   default: ""
-                                  description: |-
-                                    Name of the referent.
-                                    This field is effectively required, but due to backwards compatibility is
-                                    allowed to be empty. Instances of this type with an empty value here are
-                                    almost certainly wrong.
-                                    More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
                                   maxLength: 4096
                                   type: string
                                 optional:
-                                  description: Specify whether the Secret or its key
-                                    must be defined
                                   type: boolean
                               required:
                               - key
@@ -6142,11 +5599,14 @@ spec:
                     type: object
                   limits:
                     additionalProperties:
+                      allOf:
+                      - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                       description: Amount is so much of a resource. It is written
                         like a CPU for cores, and like Bytes for all else.
                       maxItems: 0
                       maxLength: 32
                       maxProperties: 0
+                      maximum: 1152921504606847000
                       minimum: 0
                       not:
                         enum:
@@ -6245,18 +5705,12 @@ spec:
                               If the namespace is specified, then dataSourceRef will not be copied to dataSource.
                             properties:
                               apiGroup:
-                                description: |-
-                                  APIGroup is the group for the resource being referenced.
-                                  If APIGroup is not specified, the specified Kind must be in the core API group.
-                                  For any other third-party types, APIGroup is required.
                                 maxLength: 4096
                                 type: string
                               kind:
-                                description: Kind is the type of resource being referenced
                                 maxLength: 4096
                                 type: string
                               name:
-                                description: Name is the name of resource being referenced
                                 maxLength: 4096
                                 type: string
                             required:
@@ -6290,25 +5744,15 @@ spec:
                               (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                             properties:
                               apiGroup:
-                                description: |-
-                                  APIGroup is the group for the resource being referenced.
-                                  If APIGroup is not specified, the specified Kind must be in the core API group.
-                                  For any other third-party types, APIGroup is required.
                                 maxLength: 4096
                                 type: string
                               kind:
-                                description: Kind is the type of resource being referenced
                                 maxLength: 4096
                                 type: string
                               name:
-                                description: Name is the name of resource being referenced
                                 maxLength: 4096
                                 type: string
                               namespace:
-                                description: |-
-                                  Namespace is the namespace of resource being referenced
-                                  Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details.
-                                  (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                                 maxLength: 4096
                                 type: string
                             required:
@@ -6333,13 +5777,12 @@ spec:
                                   minimum: -2147483648
                                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                   x-kubernetes-int-or-string: true
-                                description: |-
-                                  Limits describes the maximum amount of compute resources allowed.
-                                  More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                 maxProperties: 256
                                 type: object
                               requests:
                                 additionalProperties:
+                                  allOf:
+                                  - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                                   anyOf:
                                   - type: integer
                                   - type: string
@@ -6348,11 +5791,6 @@ spec:
                                   minimum: -2147483648
                                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                   x-kubernetes-int-or-string: true
-                                description: |-
-                                  Requests describes the minimum amount of compute resources required.
-                                  If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
-                                  otherwise to an implementation-defined value. Requests cannot exceed Limits.
-                                  More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                 maxProperties: 256
                                 type: object
                             type: object
@@ -6361,12 +5799,7 @@ spec:
                               consider for binding.
                             properties:
                               matchExpressions:
-                                description: matchExpressions is a list of label selector
-                                  requirements. The requirements are ANDed.
                                 items:
-                                  description: |-
-                                    A label selector requirement is a selector that contains values, a key, and an operator that
-                                    relates the key and values.
                                   properties:
                                     key:
                                       maxLength: 4096
@@ -6392,10 +5825,6 @@ spec:
                                 additionalProperties:
                                   maxLength: 4096
                                   type: string
-                                description: |-
-                                  matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                  map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                  operator is "In", and the values array contains only "value". The requirements are ANDed.
                                 maxProperties: 256
                                 type: object
                             type: object
@@ -6498,20 +5927,12 @@ spec:
                                 If the namespace is specified, then dataSourceRef will not be copied to dataSource.
                               properties:
                                 apiGroup:
-                                  description: |-
-                                    APIGroup is the group for the resource being referenced.
-                                    If APIGroup is not specified, the specified Kind must be in the core API group.
-                                    For any other third-party types, APIGroup is required.
                                   maxLength: 4096
                                   type: string
                                 kind:
-                                  description: Kind is the type of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                                 name:
-                                  description: Name is the name of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                               required:
@@ -6545,27 +5966,15 @@ spec:
                                 (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                               properties:
                                 apiGroup:
-                                  description: |-
-                                    APIGroup is the group for the resource being referenced.
-                                    If APIGroup is not specified, the specified Kind must be in the core API group.
-                                    For any other third-party types, APIGroup is required.
                                   maxLength: 4096
                                   type: string
                                 kind:
-                                  description: Kind is the type of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                                 name:
-                                  description: Name is the name of resource being
-                                    referenced
                                   maxLength: 4096
                                   type: string
                                 namespace:
-                                  description: |-
-                                    Namespace is the namespace of resource being referenced
-                                    Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details.
-                                    (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
                                   maxLength: 4096
                                   type: string
                               required:
@@ -6590,13 +5999,12 @@ spec:
                                     minimum: -2147483648
                                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                     x-kubernetes-int-or-string: true
-                                  description: |-
-                                    Limits describes the maximum amount of compute resources allowed.
-                                    More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                   maxProperties: 256
                                   type: object
                                 requests:
                                   additionalProperties:
+                                    allOf:
+                                    - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                                     anyOf:
                                     - type: integer
                                     - type: string
@@ -6605,11 +6013,6 @@ spec:
                                     minimum: -2147483648
                                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?[0-9]{1,2}))?$
                                     x-kubernetes-int-or-string: true
-                                  description: |-
-                                    Requests describes the minimum amount of compute resources required.
-                                    If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
-                                    otherwise to an implementation-defined value. Requests cannot exceed Limits.
-                                    More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
                                   maxProperties: 256
                                   type: object
                               type: object
@@ -6618,12 +6021,7 @@ spec:
                                 to consider for binding.
                               properties:
                                 matchExpressions:
-                                  description: matchExpressions is a list of label
-                                    selector requirements. The requirements are ANDed.
                                   items:
-                                    description: |-
-                                      A label selector requirement is a selector that contains values, a key, and an operator that
-                                      relates the key and values.
                                     properties:
                                       key:
                                         maxLength: 4096
@@ -6649,10 +6047,6 @@ spec:
                                   additionalProperties:
                                     maxLength: 4096
                                     type: string
-                                  description: |-
-                                    matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                                    map is equivalent to an element of matchExpressions, whose key field is "key", the
-                                    operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   maxProperties: 256
                                   type: object
                               type: object
@@ -6736,11 +6130,14 @@ spec:
                     x-kubernetes-int-or-string: true
                   requests:
                     additionalProperties:
+                      allOf:
+                      - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                       description: Amount is so much of a resource. It is written
                         like a CPU for cores, and like Bytes for all else.
                       maxItems: 0
                       maxLength: 32
                       maxProperties: 0
+                      maximum: 1152921504606847000
                       minimum: 0
                       not:
                         enum:
@@ -7132,11 +6529,14 @@ spec:
                         type: string
                       limits:
                         additionalProperties:
+                          allOf:
+                          - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                           description: Amount is so much of a resource. It is written
                             like a CPU for cores, and like Bytes for all else.
                           maxItems: 0
                           maxLength: 32
                           maxProperties: 0
+                          maximum: 1152921504606847000
                           minimum: 0
                           not:
                             enum:
@@ -7151,11 +6551,14 @@ spec:
                         type: object
                       requests:
                         additionalProperties:
+                          allOf:
+                          - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                           description: Amount is so much of a resource. It is written
                             like a CPU for cores, and like Bytes for all else.
                           maxItems: 0
                           maxLength: 32
                           maxProperties: 0
+                          maximum: 1152921504606847000
                           minimum: 0
                           not:
                             enum:

@@ -3024,11 +3024,14 @@ spec:
                     x-kubernetes-list-type: atomic
                   limits:
                     additionalProperties:
+                      allOf:
+                      - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                       description: Amount is so much of a resource. It is written
                         like a CPU for cores, and like Bytes for all else.
                       maxItems: 0
                       maxLength: 32
                       maxProperties: 0
+                      maximum: 1152921504606847000
                       minimum: 0
                       not:
                         enum:
@@ -3043,11 +3046,14 @@ spec:
                     type: object
                   requests:
                     additionalProperties:
+                      allOf:
+                      - pattern: ^(?<at_most_1Ei>(?i:\+?0*(\d{0,19}(\.\d*)?|\d{0,16}(\.\d*)?Ki?|\d{0,13}(\.\d*)?Mi?|\d{0,10}(\.\d*)?Gi?|\d{0,7}(\.\d*)?Ti?|\d{0,4}(\.\d*)?Pi?|\d{0,1}(\.\d*)?E(i|\+?1[6-8])?|\d{0,4}(\.\d*)?E\+?1[0-5]|\d{0,10}(\.\d*)?E\+?0?\d)))$
                       description: Amount is so much of a resource. It is written
                         like a CPU for cores, and like Bytes for all else.
                       maxItems: 0
                       maxLength: 32
                       maxProperties: 0
+                      maximum: 1152921504606847000
                       minimum: 0
                       not:
                         enum:

@@ -126,10 +126,11 @@ func (a api) section(t *namedType) string {
 
 // formats are the schema's ways to take several types in one field.
 var formats = map[string]string{
-	"bool-or-string":   "boolean or string",
-	"int-or-string":    "integer or string",
-	"number-or-string": "number or string",
-	"scalar":           "string, number or boolean",
+	"bool-or-string": "boolean or string",
+	"int-or-string":  "integer or string",
+	"bytes":          "number or string, at most 1Ei",
+	"cores":          "number or string, at most a million",
+	"scalar":         "string, number or boolean",
 }
 
 func (a api) describeValue(t *namedType) string {

@@ -104,8 +104,12 @@ func boundProperty(parent *apiextensionsv1.JSONSchemaProps, name string) {
 
 func bound(s *apiextensionsv1.JSONSchemaProps) {
 	switch s.Format {
-	case "number-or-string":
+	case "bytes":
 		admitNumbers(s)
+		boundAmount(s, maxBytes, bytesPattern)
+	case "cores":
+		admitNumbers(s)
+		boundAmount(s, maxCores, coresPattern)
 	case "int-or-string":
 		s.Type, s.Format, s.XIntOrString, s.Pattern = "", "", true, `^[0-9]{1,9}$`
 		setDefault(&s.Minimum, 0)
@@ -145,6 +149,7 @@ func bound(s *apiextensionsv1.JSONSchemaProps) {
 	for name := range s.Properties {
 		boundProperty(s, name)
 	}
+	boundClaim(s)
 }
 
 // admitNumbers lets a string field take a bare number too. The int-or-string extension would refuse

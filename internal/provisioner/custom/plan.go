@@ -31,7 +31,9 @@ func Plan(node provisioner.Node, s provisioner.Settings, parameters *provisioner
 // Size reads the size of a volume, and returns it as Kubernetes spells it. The default is 1Gi.
 func Size(r *provisioner.Reader, key string) string {
 	size, err := common.Bytes(cmp.Or(r.String(key), "1Gi")).Quantity()
-	if err != nil || size.Value() < 1<<20 {
+	if err != nil {
+		r.Refuse(key, "it %v", err)
+	} else if size.Value() < 1<<20 {
 		r.Refuse(key, "it must be an amount with a unit, such as 10Gi")
 	}
 	return size.String()

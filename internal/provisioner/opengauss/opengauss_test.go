@@ -12,10 +12,11 @@ import (
 )
 
 func TestEveryFaultIsNamed(t *testing.T) {
-	_, err := plan(provisioner.Node{Name: "demo"}, provisioner.Settings{Database: "postgres", Parameters: provisioner.Parameters{"engine": "mysql", "standbys": "9", "memory": "1GB"}})
+	_, err := plan(provisioner.Node{Name: "demo"}, provisioner.Settings{Database: "postgres", Parameters: provisioner.Parameters{"engine": "mysql", "standbys": "9", "storage": "1e+30", "memory": "1GB"}})
 	want := `engine: "mysql" is not one of openGauss, PostgreSQL
 image: it is required
 standbys: "9" is not a whole number from 0 to 8
+storage: it must be at most 1Ei
 memory: it must be an amount such as 10Gi or 500M
 schema: "postgres" is the server's own`
 	if fmt.Sprint(err) != want {

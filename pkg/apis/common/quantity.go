@@ -11,17 +11,20 @@ import (
 // Bytes is an amount of memory or storage, such as 10Gi, 500M or 1073741824. The unit's letter case
 // does not matter, except that a lone m is refused: Kubernetes reads it as thousandths of a byte.
 //
-// +kubebuilder:validation:Format=number-or-string
+// +kubebuilder:validation:Format=bytes
 // +kubebuilder:validation:MaxLength=32
 // +kubebuilder:validation:Pattern=`^([0-9]*\.?[0-9]+([eE]\+?[0-9]{1,2}|[KkMmGgTtPp][Ii]|[KkMGgTtPp])?)?$`
 type Bytes string
 
 // CPU is a number of cores, such as 2, 0.5 or 1500m.
 //
-// +kubebuilder:validation:Format=number-or-string
+// +kubebuilder:validation:Format=cores
 // +kubebuilder:validation:MaxLength=32
 // +kubebuilder:validation:Pattern=`^([0-9]*\.?[0-9]+[Mm]?)?$`
 type CPU string
+
+// MaxBytes is 1Ei, the largest amount of memory or storage.
+const MaxBytes = 1 << 60
 
 // The exponent is bounded because resource.ParseQuantity computes the power.
 var (
@@ -43,7 +46,7 @@ func (b Bytes) Quantity() (resource.Quantity, error) {
 		unit = "k"
 	}
 	q, err := resource.ParseQuantity(number + unit)
-	if err == nil && q.CmpInt64(1<<60) > 0 {
+	if err == nil && q.CmpInt64(MaxBytes) > 0 {
 		return resource.Quantity{}, errors.New("must be at most 1Ei")
 	}
 	q.RoundUp(0)
@@ -59,6 +62,9 @@ func (c CPU) Quantity() (resource.Quantity, error) {
 		return resource.Quantity{}, errors.New("must be a number of cores such as 2, 0.5 or 1500m")
 	}
 	q, err := resource.ParseQuantity(strings.ToLower(string(c)))
+	if err == nil && q.CmpInt64(1e6) > 0 {
+		return resource.Quantity{}, errors.New("must be at most a million cores")
+	}
 	q.RoundUp(resource.Milli)
 	return q, err
 }

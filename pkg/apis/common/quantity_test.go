@@ -21,6 +21,14 @@ func TestBytes(t *testing.T) {
 	}
 }
 
+func TestTooManyCores(t *testing.T) {
+	for _, text := range []CPU{"1000001", "1e+30", CPU(strings.Repeat("9", 30))} {
+		if got, err := text.Quantity(); err == nil {
+			t.Errorf("%q gave %v", text, &got)
+		}
+	}
+}
+
 func TestWhatKubernetesReadsAsWellMeansTheSame(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		number := rapid.StringMatching(`[0-9]{1,4}(\.[0-9]{1,3})?`).Draw(t, "number")

@@ -21,7 +21,7 @@ type ResourceRequirements struct {
 
 // Amount is so much of a resource. It is written like a CPU for cores, and like Bytes for all else.
 //
-// +kubebuilder:validation:Format=number-or-string
+// +kubebuilder:validation:Format=bytes
 // +kubebuilder:validation:MaxLength=32
 // +kubebuilder:validation:Pattern=`^([0-9]*\.?[0-9]+([eE]\+?[0-9]{1,2}|[KkMmGgTtPp][Ii]?)?)?$`
 type Amount string

@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/dbwright/dbwright/internal/naming"
+	"github.com/dbwright/dbwright/pkg/apis/common"
 	v1 "github.com/dbwright/dbwright/pkg/apis/doris/v1"
 )
 
@@ -56,6 +57,8 @@ func Volumes(p Part, c Config) (volumes []Volume, err error) {
 			v.Name = fmt.Sprint("scratch-", len(kept))
 		case len(validation.IsDNS1123Label(v.Name)) > 0:
 			err = fmt.Errorf("persistentVolumes: the last part of %s must be lower-case letters, digits, hyphens and underscores, to name a claim", v.Path)
+		case v.claim.Spec.Resources.Requests.Storage().CmpInt64(common.MaxBytes) > 0:
+			err = fmt.Errorf("the claim of %s must ask for at most 1Ei", v.Path)
 		case v.claim.Spec.Resources.Requests.Storage().Value() < 1<<20:
 			err = fmt.Errorf("the claim of %s needs persistentVolumeClaimSpec.resources.requests.storage, with a unit, as in 100Gi", v.Path)
 		}

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"github.com/dbwright/dbwright/pkg/apis/common"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	"github.com/dbwright/dbwright/test/crdtest"
 )
@@ -26,6 +29,18 @@ func TestUpstreamManifestsApply(t *testing.T) {
 	}
 }
 
+func TestEverySizeThatWorksIsAdmitted(t *testing.T) {
+	crd, example := ours(t), string(crdtest.Own(t, "artifacts/examples/postgresql.yaml"))
+	rapid.Check(t, func(t *rapid.T) {
+		size := rapid.StringMatching(`[0-9]{1,19}(\.[0-9]{1,3})?([KkMGgTtPp]|[KkMmGgTtPp][Ii])?|[1-9](\.[0-9])?e[0-9]{1,2}`).Draw(t, "size")
+		if _, err := common.Bytes(size).Quantity(); err == nil {
+			if _, err := crd.Admit([]byte(strings.Replace(example, "1Gi", `"`+size+`"`, 1))); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+}
+
 func TestRefusalsNameTheField(t *testing.T) {
 	crd, example := ours(t), string(crdtest.Own(t, "artifacts/examples/postgresql.yaml"))
 	added := func(line string) [2]string { return [2]string{"\nspec:", "\nspec:\n  " + line} }
@@ -43,6 +58,11 @@ func TestRefusalsNameTheField(t *testing.T) {
 		{[2]string{"1Gi", `""`}, "spec.resources.requests.storage"},
 		{[2]string{"1Gi", "1GB"}, "spec.resources.requests.storage"},
 		{[2]string{"1Gi", "{}"}, "spec.resources.requests.storage"},
+		{[2]string{"1Gi", "1e30"}, "spec.resources.requests.storage in body should be less than or equal to"},
+		{[2]string{"1Gi", `"1e30"`}, "spec.resources.requests.storage in body should match '^(?<at_most_1Ei>"},
+		{[2]string{"512Mi", "99999999Pi"}, "at_most_1Ei"},
+		{[2]string{"100m", "1e30"}, "spec.resources.requests.cpu"},
+		{[2]string{"100m", "99999999999999999999m"}, "at_most_a_million_cores"},
 		{[2]string{"512Mi", "512m"}, "spec.resources.limits.memory"},
 		{[2]string{"100m", "-1"}, "spec.resources.requests.cpu"},
 		{[2]string{"100m", "true"}, "spec.resources.requests.cpu"},
