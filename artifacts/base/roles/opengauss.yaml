@@ -14,7 +14,7 @@ rules:
     verbs: [update]
   - apiGroups: [dbwright.io]
     resources: [backups]
-    verbs: [list, watch]
+    verbs: [list, watch, patch] # The patch keeps its result for a restore.
   - apiGroups: [dbwright.io]
     resources: [backups/status]
     verbs: [update]

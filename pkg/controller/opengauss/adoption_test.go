@@ -27,17 +27,17 @@ func (f *fixture) export() (resources, rest func()) {
 	return resources, rest
 }
 
-// behind restarts the controller, and lets it work for a while on caches that do not show the change.
-func (f *fixture) behind(change func()) {
+// behind restarts the controller, and lets it work on caches that do not show the change until thaw is called.
+func (f *fixture) behind(change func()) (thaw func()) {
 	f.stop()
 	leading := make(chan struct{})
 	f.stop = f.start(leading)
 	f.elapse()
-	thaw := f.Freeze()
+	thaw = f.Freeze()
 	change()
 	close(leading)
 	f.elapse()
-	thaw()
+	return thaw
 }
 
 func TestOrphansAreAdopted(t *testing.T) {
@@ -77,7 +77,7 @@ func TestAnOrphaningDeleteIsNotUndone(t *testing.T) {
 		uid := f.get("demo").UID
 		f.stop()
 		f.Orphan(namespace)
-		f.behind(f.delete)
+		f.behind(f.delete)()
 		if owned := f.OwnedBy(namespace, uid); len(owned) > 0 {
 			t.Errorf("a deleted resource owns %s", owned)
 		}
@@ -231,13 +231,27 @@ func TestAnOldCacheDestroysNoData(t *testing.T) {
 					return slices.Sorted(slices.Values(uids))
 				}
 				before := kept()
-				f.behind(func() { f.edit(tc.change) })
+				f.behind(func() { f.edit(tc.change) })()
 				if f.settle(); !slices.Equal(kept(), before) {
 					t.Errorf("of the claims and Secrets %s there are %s", before, kept())
 				}
 			})
 		})
 	}
+}
+
+func TestAnOldCacheShortensNoRetention(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.setKey("id", "hush")
+		f.settled(backedUp)
+		before := f.heldArchive().Retention
+		f.stop()
+		f.edit("spec: {backup: {retention: 1d}}")
+		defer f.behind(func() { f.edit("spec: {backup: {retention: null}}") })()
+		if f.heldArchive().Retention != before {
+			t.Errorf("the members keep backups for %v", f.heldArchive().Retention)
+		}
+	})
 }
 
 func TestTheRowsOfARestoredRootAreLookedFor(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/kube"
 	"github.com/dbwright/dbwright/internal/kube/status"
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
@@ -83,6 +84,9 @@ func (p *pass) withdrawArchives(ctx context.Context) {
 
 func (p *pass) startArchive(ctx context.Context, m member, archive api.Archive) error {
 	return p.orders.Start(ctx, p.key, m.Name+"/archive", m.agent.task(func(ctx context.Context, agent agentClient) error {
+		if err := p.confirmRecord(ctx); err != nil { // A retention from an old cache could prune backups.
+			return err
+		}
 		return agent.SendArchive(ctx, archive)
 	}))
 }
@@ -106,7 +110,7 @@ func (p *pass) sendArchive(ctx context.Context, archive api.Archive) (refusal er
 		if m.Report.ArchiveVersion == archive.Version || backups == nil && strings.HasPrefix(m.Report.ArchiveVersion, settings) {
 			continue
 		}
-		if err := p.startArchive(ctx, m, archive); err != nil && m.Report == p.archivist() {
+		if err := p.startArchive(ctx, m, archive); err != nil && !kube.IsStale(err) && m.Report == p.archivist() {
 			refusal = status.Problemf(reasonOrderRefused, "%s: %v", m.Name, err)
 		}
 	}

@@ -83,7 +83,7 @@ func (b *backups) Run(ctx context.Context, workers int, leading <-chan struct{})
 
 // unfinished returns a cluster's Backups that have no result.
 func (b *backups) unfinished(cluster cache.ObjectName) []*dbwrightv1.Backup {
-	return b.list(cluster, func(backup *dbwrightv1.Backup) bool { return !backup.Status.Phase.Ended() })
+	return b.list(cluster, func(backup *dbwrightv1.Backup) bool { return !hasResult(backup) })
 }
 
 // completedIn returns those whose files are on record as being in that folder. A paused one is left as it is.
@@ -124,16 +124,16 @@ func (b *backups) sync(ctx context.Context, cluster cache.ObjectName) (time.Dura
 	if len(b.naming(cluster)) == 0 {
 		return 0, nil
 	}
+	errs := []error{b.keepResults(ctx, cluster)}
 	word := backupWord{pending: status.Problemf(reasonNoCluster, "there is no OpenGauss %s in this namespace", cluster.Name)}
 	if og := b.parent.clusters.Cached(cluster.Namespace, cluster.Name); og != nil && og.DeletionTimestamp == nil {
 		p := b.parent.newPass(og)
 		if err := p.observe(ctx); err != nil || p.primary().Connecting { // Its answer wakes us.
-			return 0, err
+			return 0, errors.Join(append(errs, err)...)
 		}
 		word = p.backupWord()
 	}
 	gone := slices.DeleteFunc(b.completedIn(cluster, word.bucket), func(backup *dbwrightv1.Backup) bool { return !slices.Contains(word.gone, backup.Status.ID) })
-	var errs []error
 	for _, backup := range append(b.unfinished(cluster), gone...) {
 		errs = append(errs, b.record(ctx, backup, word))
 	}
