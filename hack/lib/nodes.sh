@@ -75,6 +75,17 @@ init_of() {
 		inside grep -qszxF "INIT_OF=$1" "/proc/$pid/environ" && echo "$pid"
 }
 
+node_hang_kubelet() { signal_kubelet "$1" STOP; }
+node_resume_kubelet() { signal_kubelet "$1" CONT; }
+
+# signal_kubelet NODE SIGNAL finds the node's program as the first child of its init.
+signal_kubelet() {
+	local init children
+	init=$(init_of "$1") || return 0
+	children=$(inside cat "/proc/$init/task/$init/children")
+	inside kill "-$2" "${children%% *}"
+}
+
 node_power_off() {
 	local node=$1 pid
 	silence "$node" off

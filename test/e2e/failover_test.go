@@ -3,8 +3,10 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,6 +59,15 @@ func TestNodeLoss(t *testing.T) {
 	writers, uid := ns.Load(2), ns.Field("pod/"+lost, "{.metadata.uid}")
 
 	powerOn := h.Fault(t, "power-off", node)
+	ns.Await(func(s v1.OpenGaussStatus) error {
+		if s.Replication.Epoch == epoch {
+			return errors.New("no election has opened")
+		}
+		if slices.ContainsFunc(s.Members, func(m v1.MemberStatus) bool { return m.Name == lost && m.Ready }) {
+			t.Errorf("the lost member is shown as ready: %+v", s.Members)
+		}
+		return nil
+	})
 	ns.AwaitEvent("FailedOver", "took over from "+lost)
 	h.AwaitCommits(t, writers)
 	ns.AwaitQuery(h.Standbys, "SELECT pg_is_in_recovery()", "t")

@@ -107,6 +107,7 @@ func TestRollingUpdate(t *testing.T) {
 		}
 	}
 	equal(t, "the order", strings.Join(deleted, " "), "demo-2 demo-1 demo-0")
+	expectNoWarning(t, ns)
 	expectNoLoss(t, ns, writers)
 }
 

@@ -172,6 +172,7 @@ func Fault(t testing.TB, verb string, args ...string) (undo func()) {
 	}
 	cure := map[string]string{
 		"cut": "heal", "power-off": "power-on", "kill-api": "start-api", "hang-api": "resume-api", "hang-disk": "resume-disk",
+		"hang-kubelet": "resume-kubelet",
 	}[verb]
 	undo = sync.OnceFunc(func() { do(cure, args[:min(len(args), 1)]) })
 	t.Cleanup(undo)
