@@ -5251,6 +5251,10 @@ spec:
                         description: From is the primary that it began with.
                         maxLength: 4096
                         type: string
+                      fromEpoch:
+                        description: FromEpoch is the epoch that From led.
+                        format: int64
+                        type: integer
                       phase:
                         description: Phase is HandingOver, Fencing, Promoting or Done.
                         maxLength: 4096
@@ -5369,6 +5373,34 @@ spec:
                       cluster is never initialised again.
                     maxLength: 4096
                     type: string
+                  unheard:
+                    description: |-
+                      Unheard lists the members that an election went ahead without, although they may hold commits that the
+                      winner lacked. One that turns out to is not rewound: its data is preserved.
+                    items:
+                      description: Unheard is a member that has not followed a primary
+                        since an election went ahead without it.
+                      properties:
+                        epoch:
+                          description: Epoch is that of the winner's last record.
+                          format: int64
+                          type: integer
+                        lsn:
+                          description: LSN is where the winner's log ended, in bytes.
+                          format: int64
+                          type: integer
+                        member:
+                          description: Member is the name of its pod.
+                          maxLength: 4096
+                          type: string
+                      required:
+                      - epoch
+                      - lsn
+                      - member
+                      type: object
+                    maxItems: 9
+                    type: array
+                    x-kubernetes-list-type: atomic
                 type: object
               requests:
                 description: Requests answer the annotations that ask for one-off

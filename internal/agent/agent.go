@@ -34,6 +34,10 @@ type Agent struct {
 	// dial reaches the agent of a primary.
 	dial func(address string) (primaryClient, error)
 
+	// inherited is the order that the volume held when the agent booted.
+	inherited api.Order
+	booted    time.Time
+
 	// accepting makes checking an order and storing it one step.
 	accepting sync.Mutex
 	orders    latest[orders]
@@ -44,14 +48,16 @@ type Agent struct {
 	beat      latest[beat]
 	audience  audience
 	addresses latest[addresses]
+	inquiry   latest[inquiry]
 	// recoveries counts the faults that have ended.
 	recoveries atomic.Int64
 	// What its archiver is to do, and what that last told.
 	archiving latest[archiving]
 	archived  latest[api.ArchiverStatus]
 
-	// Of a standby: the last word of its primary, and whether it streams.
+	// Of a standby: the last word of its primary, its reply to an inquiry, and whether it streams.
 	heard     latest[beat]
+	reply     latest[api.Reply]
 	receiving atomic.Bool
 
 	// For metrics alone.
@@ -74,8 +80,9 @@ func New(options Options) (*Agent, error) {
 	a := &Agent{Options: options, volume: volume}
 	a.dial = a.dialPeer
 	order := volume.state.Order
+	a.inherited, a.booted = order, time.Now()
 	a.orders.value = orders{Order: order}
-	a.report.value = api.Report{Pod: a.Pod, Volume: volume.id, OrderFields: api.OrderFields(), Order: order, Progress: api.Progress{Phase: api.PhaseWaiting}}
+	a.report.value = api.Report{Pod: a.Pod, Volume: volume.id, OrderFields: api.OrderFields(), Order: order, Progress: api.Progress{Phase: api.PhaseWaiting, Footing: api.FootingBoot}}
 	_, _ = a.inspectData() // The supervisor looks again, and reports the failure.
 	return a, nil
 }
@@ -196,7 +203,7 @@ func (a *Agent) absolve(order api.Order) {
 
 // publish reports progress with orders, which count as carried out only if no others have come since.
 func (a *Agent) publish(held orders, progress api.Progress) {
-	full := a.volume.full()
+	full, preserved := a.volume.full(), a.volume.preserved()
 	a.report.update(func(r *api.Report) {
 		if !sameTerm(r.Order, held.Order) {
 			progress.Position, progress.Stranded, progress.Streaming = api.Position{}, false, nil
@@ -206,7 +213,7 @@ func (a *Agent) publish(held orders, progress api.Progress) {
 		if progress.Phase != r.Phase || progress.Ready != r.Ready || progress.Failure != r.Failure {
 			slog.Info("Member changed", "phase", progress.Phase, "ready", progress.Ready, "failure", progress.Failure)
 		}
-		r.Progress, r.Full = progress, full
+		r.Progress, r.Full, r.Preserved = progress, full, preserved
 	})
 }
 

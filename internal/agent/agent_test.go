@@ -40,12 +40,10 @@ func TestPrimaryAdmitsClientsOnlyAfterTheQuorumHasItsWrite(t *testing.T) {
 		r = f.send(api.Primary, func(a *api.Order) { a.Revision, a.Quorum.Acks = 3, 2 })
 		f.expect(r.Ready && !r.Settled, "a larger quorum is not confirmed before it has flushed")
 
-		f.boot("pod")
-		f.after(time.Second)
 		f.engine.exit("")
 		r = f.after(0)
 		f.expect(r.Failure == "crashed" && r.Fault == api.FaultCrashed && !r.Stuck, "a crash is reported")
-		r = f.after(time.Second)
+		r = f.replyAll()
 		f.expect(r.Phase == api.PhaseRunning && r.Failure == "" && r.Fault == "" && closed(r), "it starts again, closed")
 	})
 }
@@ -100,11 +98,13 @@ func TestRestartedContainerResumesAndNewPodWaits(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		volume := f.send(api.Primary, uninitialised).Volume
 		f.boot("pod")
-		f.expect(f.after(time.Second).Phase == api.PhaseRunning, "it resumes")
+		f.replyAll()
+		f.expect(f.after(resumeAfter).Phase == api.PhaseRunning, "it resumes")
 		f.boot("successor")
 		r := f.after(time.Minute)
 		f.expect(r.Phase == api.PhaseWaiting && r.Volume == volume && r.SystemID == "data" && !f.engine.runs(), "it waits")
-		f.expect(f.send(api.Primary, nil).Phase == api.PhaseRunning && f.engine.fills == 1, "it starts on the same data")
+		f.send(api.Primary, nil)
+		f.expect(f.replyAll().Phase == api.PhaseRunning && f.engine.fills == 1, "it starts on the same data")
 
 		stored, err := os.ReadFile(filepath.Join(f.dir, stateFile))
 		f.expect(err == nil && !bytes.Contains(stored, []byte("hunter2")), "the password is not stored")

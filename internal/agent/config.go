@@ -44,3 +44,14 @@ func ReadFiles(configDir, certsDir string) (engine.Files, error) {
 	}
 	return files, errors.Join(errs...)
 }
+
+// serverConfig keeps a primary's server a standby, with no clients, until it is known to hold its whole log.
+func (s *supervisor) serverConfig(order api.Order, leads, admitClients bool) (engine.Config, error) {
+	if order.Role != api.Primary || leads {
+		return s.config(order, admitClients)
+	}
+	order.Role = api.Fenced
+	config, err := s.config(order, false)
+	config.AdmitClients = false
+	return config, err
+}

@@ -28,6 +28,9 @@ type fakeEngine struct {
 	running bool
 	fills   int
 	calls   []string
+	// clean means that a primary has stopped in order, and damage is what an audit finds.
+	clean, held, alwaysStranded bool
+	damage                      error
 
 	slowMark, slowPromotion, frozen bool
 	// slowStart freezes the next server, and broken has each exit at once.
@@ -55,7 +58,7 @@ func (e *fakeEngine) stallIf(ctx context.Context, flag *bool) error {
 }
 
 func (e *fakeEngine) fill(dir string) (err error) {
-	e.with(func() { e.fills, err, e.state.Stranded = e.fills+1, e.failure, false })
+	e.with(func() { e.fills, err, e.state.Stranded = e.fills+1, e.failure, e.alwaysStranded })
 	return cmp.Or(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "id"), []byte("data"), 0o600), err)
 }
 
@@ -84,7 +87,7 @@ func (e *fakeEngine) SystemID(dir string) (string, error) {
 
 func (e *fakeEngine) Start(_ string, config engine.Config) (engine.Server, error) {
 	e.record(string(config.Role))
-	e.with(func() { e.config, e.exited, e.running = config, make(chan struct{}), true })
+	e.with(func() { e.config, e.exited, e.running, e.clean = config, make(chan struct{}), true, false })
 	var broken bool
 	if e.with(func() { broken, e.frozen = e.broken, e.frozen || e.slowStart }); broken || config.Parameters.Settings["fatal"] != "" {
 		e.exit("exit")
@@ -113,7 +116,25 @@ func (e *fakeEngine) Observe(ctx context.Context) (state engine.State, _ error) 
 	return state, e.stallIf(ctx, &e.frozen)
 }
 
-func (e *fakeEngine) Fence(context.Context) (api.Position, error) { return fencedAt, nil }
+func (e *fakeEngine) Fence(context.Context) (engine.End, error) {
+	return engine.End{Position: fencedAt, Whole: fencedAt.LSN}, nil
+}
+
+func (e *fakeEngine) CleanEnd(context.Context, string) (_ api.LSN, err error) {
+	e.with(func() {
+		if !e.clean {
+			err = errors.New("in production")
+		}
+	})
+	return fencedAt.LSN, err
+}
+
+func (e *fakeEngine) Audit(context.Context) (err error) {
+	e.with(func() { err = e.damage })
+	return err
+}
+
+func (e *fakeEngine) Hold(held bool) { e.with(func() { e.held = held }) }
 
 func (e *fakeEngine) Promote(ctx context.Context, _ int64) error {
 	e.record("promote")
@@ -141,6 +162,7 @@ func (e *fakeEngine) RetainWAL(_ context.Context, needs []api.Need) ([]api.Need,
 }
 
 func (e *fakeEngine) Stop(_ context.Context, successor string) {
+	e.with(func() { e.clean = e.clean || e.running && e.config.Role == api.Primary })
 	e.exit(strings.TrimSuffix("stop:"+successor, ":"))
 }
 
@@ -171,6 +193,9 @@ type fakePrimary struct {
 	stage        api.Stage
 	silent       bool
 	refusal      error
+	// inquiry is what it asks, and reply the last that it got.
+	inquiry string
+	reply   api.Reply
 }
 
 func (p *fakePrimary) with(use func()) {
@@ -183,7 +208,9 @@ func (p *fakePrimary) Listen(ctx context.Context, call api.Call) (beat api.Heart
 	var silent bool
 	p.with(func() {
 		beat = api.Heartbeat{Stage: cmp.Or(p.stage, api.StagePromoted), History: []api.Position{{Epoch: fencedAt.Epoch, LSN: p.end}}, End: p.written}
-		silent, err = p.silent, p.refusal
+		if silent, err, p.reply = p.silent, p.refusal, call.Reply; p.inquiry != "" {
+			beat = api.Heartbeat{Inquiry: p.inquiry}
+		}
 	})
 	if silent {
 		<-ctx.Done()

@@ -22,11 +22,15 @@ const (
 type following struct {
 	// attached means that it has had an upstream in this run.
 	attached bool
-	// position is the end of its log, for as long as it is sure to receive nothing.
-	position api.Position
+	// asked is the inquiry for which it has been left without one.
+	asked string
+	// end is that of its log, for as long as it is sure to receive nothing.
+	end engine.End
 	// fenced is the last epoch in which it has told its position.
 	fenced int64
 
+	// lacked is where the primary's log ended when it was first heard in this run.
+	lacked *api.LSN
 	// streamed is when it was last known to lack nothing that the primary could send.
 	streamed time.Time
 	// goal is where the primary's log ended at goalSet. It moves on when replay has reached it.
@@ -41,26 +45,69 @@ type following struct {
 // follow does the duties of a standby, fenced or not. An error ends the server's run.
 func (l *life) follow(ctx context.Context, order api.Order, state engine.State) (api.Progress, error) {
 	beat := l.lastBeat(order)
-	joined := order.Role == api.Standby && l.volume.lineage().Epoch == order.Epoch
+	joined := order.Role == api.Standby && l.volume.lineage().Epoch == order.Epoch && l.asked == ""
 	receiving := joined && state.Receiving
 	l.receiving.Store(receiving)
 	progress := api.Progress{Phase: api.PhaseRunning, Settled: state.Configured && joined, Failure: state.Complaint}
-	progress.Ready = l.fresh(state.End, receiving, beat)
 
 	var err error
 	if joined {
 		l.lag.replay(order.Epoch, state.End)
-		err = l.keepUp(ctx, order, receiving, beat)
+		err = errors.Join(l.catchUp(ctx, state.End, receiving, beat), l.keepUp(ctx, order, receiving, beat))
 	} else if state.Configured {
 		err = l.stand(ctx, order, &progress)
 	}
+	progress.Ready = l.fresh(state.End, receiving, beat) && l.caughtUp
+	return progress, ending(err, &progress)
+}
+
+// ending returns an error if it ends a standby's run. Any other is only reported.
+func ending(err error, progress *api.Progress) error {
 	switch {
-	case errors.Is(err, engine.ErrRestart), errors.Is(err, errDiverged):
-		return progress, err
+	case errors.Is(err, engine.ErrRestart), errors.Is(err, engine.ErrDamaged), isStranded(err):
+		return err
 	case err != nil:
 		progress.Failure = err.Error()
 	}
-	return progress, nil
+	return nil
+}
+
+// catchUp notes when a standby holds all that its primary had when the two met, and with that all that it can
+// have acknowledged in earlier runs.
+func (l *life) catchUp(ctx context.Context, replayed api.LSN, receiving bool, beat *api.Heartbeat) error {
+	if l.caughtUp || beat == nil {
+		return nil
+	}
+	if l.lacked == nil || *l.lacked > beat.End {
+		l.lacked = &beat.End
+	}
+	if !receiving || replayed < *l.lacked {
+		return nil
+	}
+	err := l.server.Audit(ctx)
+	l.caughtUp = err == nil
+	return err
+}
+
+func (s *supervisor) footing() api.Footing {
+	switch {
+	case s.caughtUp:
+		return ""
+	case time.Since(s.booted) < api.BootGrace:
+		return api.FootingBoot
+	default:
+		return api.FootingDisk
+	}
+}
+
+func (f *following) isFenced() bool { return f.end != engine.End{} }
+
+// fence asks for the end of the log, until that is known.
+func (l *life) fence(ctx context.Context) (err error) {
+	if !l.isFenced() {
+		l.end, err = l.server.Fence(ctx)
+	}
+	return err
 }
 
 // fresh judges a standby's readiness. One that streamed until its primary fell silent stays ready, since
@@ -80,16 +127,23 @@ func (l *life) fresh(replayed api.LSN, receiving bool, beat *api.Heartbeat) bool
 }
 
 // stand fences the server, and attaches it once its position is found to lie on the primary's history.
-func (l *life) stand(ctx context.Context, order api.Order, progress *api.Progress) (err error) {
-	if l.position == (api.Position{}) {
-		if l.position, err = l.server.Fence(ctx); l.position == (api.Position{}) {
-			return err
-		}
+func (l *life) stand(ctx context.Context, order api.Order, progress *api.Progress) error {
+	if err := l.fence(ctx); !l.isFenced() {
+		return err
 	}
-	switch word := l.lastWord(order); {
+	word, whole := l.lastWord(order), api.Position{Epoch: l.end.Epoch, LSN: l.end.Whole}
+	// A primary's data files may hold the changes of records that its log has lost, and that nobody else has.
+	cause, shortened := errDiverged, l.volume.lineage().Led && word.Outlasts(whole)
+	if shortened {
+		cause = errShortened
+	}
+	switch {
 	case order.Role == api.Fenced:
-		l.fenced, progress.Position, progress.Settled = order.Epoch, l.position, true
-	case word.Continues(l.position):
+		l.fenced, progress.Settled = order.Epoch, true
+		progress.Position, progress.Whole = l.end.Position, l.end.Whole
+	case l.asked != "":
+		l.reply.update(func(r *api.Reply) { *r = api.Reply{Inquiry: l.asked, End: l.end.Whole, CaughtUp: l.caughtUp} })
+	case word.Continues(l.end.Position) && !shortened:
 		if err := l.volume.setLineage(lineage{Epoch: order.Epoch}); err != nil {
 			return err
 		}
@@ -98,9 +152,9 @@ func (l *life) stand(ctx context.Context, order api.Order, progress *api.Progres
 	case l.attached:
 		return engine.ErrRestart // The position may count half a record, which a restart drops.
 	case l.mayRejoin(order):
-		return errDiverged
+		return cause
 	default:
-		progress.Stranded, progress.Failure = true, errDiverged.Error()
+		progress.Stranded, progress.Failure = true, cause.Error()
 	}
 	return nil
 }
@@ -118,15 +172,16 @@ func (l *life) keepUp(ctx context.Context, order api.Order, receiving bool, beat
 		}
 	}
 	_, err := l.server.RetainWAL(ctx, needs)
-	return errors.Join(err, l.volume.dropSuperseded())
+	if l.caughtUp {
+		return errors.Join(err, l.volume.dropSuperseded())
+	}
+	return err
 }
 
 // others returns a need for every other member and then for the archive, with no position.
 func (l *life) others(order api.Order) (needs []api.Need) {
-	for _, name := range order.Members {
-		if name != l.Member {
-			needs = append(needs, api.Need{Member: name})
-		}
+	for _, name := range l.fellows(order) {
+		needs = append(needs, api.Need{Member: name})
 	}
 	if order.Archiving {
 		needs = append(needs, api.Need{Member: archiveNeed})

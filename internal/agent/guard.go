@@ -23,14 +23,16 @@ const checksPerTimeout = 8
 // guard ends a primary that may have been replaced, so that its clients reconnect instead of hanging. It
 // touches neither the disk nor a session, as either may hang. No commit's safety rests on it.
 func (l *life) guard(running context.Context, term api.Order) {
-	for {
+	for began := time.Now(); ; {
 		held, changed := l.orders.get()
 		if !sameTerm(held.Order, term) {
 			l.abort(errDeposed)
 			return
 		}
 		l.note(term, func(r *api.Report) { r.Alone = !l.audience.witnesses(held.Order, held.Timeout) })
-		if report, _ := l.report.get(); report.Ready && !l.audience.vouches(held.Order) {
+		// One that has yet to serve is ended too, or a standby whose volume has been put back could wake it long after.
+		report, _ := l.report.get()
+		if (report.Ready || time.Since(began) > api.IsolationFactor*held.Timeout) && !l.audience.vouches(held.Order) {
 			slog.Warn("Stopping the server", "cause", errCutOff)
 			l.abort(errCutOff)
 			return

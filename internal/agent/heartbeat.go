@@ -43,6 +43,10 @@ func (b beat) to(address string) api.Heartbeat {
 func (a *Agent) answer(ctx context.Context, call api.Call) (api.Heartbeat, error) {
 	held, _ := a.orders.get()
 	a.meet(held.Order, call)
+	defer a.audience.attend(call)()
+	if id := a.inquire(call); id != "" {
+		return api.Heartbeat{Inquiry: id}, nil
+	}
 	pause := time.After(min(call.Within, held.Timeout/checksPerTimeout))
 	current, changed := a.beat.get()
 	for waiting := true; waiting && (current.epoch != call.Epoch || current.to(call.Address).Stage <= call.Known); current, changed = a.beat.get() {
@@ -77,6 +81,9 @@ type audience struct {
 	heard     map[string]time.Time
 	callers   []string
 	reassured time.Time
+	// calling counts each standby's calls that are under way, and answered is when its last one ended.
+	calling  map[string]int
+	answered map[string]time.Time
 }
 
 // in runs use for the latest epoch, and not at all for an earlier one.
@@ -85,6 +92,7 @@ func (a *audience) in(epoch int64, use func()) {
 	defer a.mu.Unlock()
 	if epoch > a.epoch {
 		a.epoch, a.heard, a.callers, a.reassured = epoch, map[string]time.Time{}, nil, time.Time{}
+		a.calling, a.answered = map[string]int{}, map[string]time.Time{}
 	}
 	if epoch == a.epoch && epoch > 0 {
 		use()

@@ -36,10 +36,12 @@ type leading struct {
 
 // takeOffice lets standbys hear the server, and has it watched for as long as it runs.
 func (l *life) takeOffice(running context.Context, order api.Order) {
-	l.epoch = order.Epoch
+	l.epoch, l.led, l.whole, l.caughtUp = order.Epoch, order.Epoch, false, false
+	l.inquiry.update(func(q *inquiry) { *q = inquiry{} })
 	l.beat.update(func(b *beat) { *b = beat{epoch: order.Epoch} })
 	l.leader.Store(&leader{epoch: order.Epoch, server: l.server})
 	l.watchers.Go(func() { l.guard(running, order) })
+	l.watchers.Go(func() { l.shield(running, order) })
 	l.watchers.Go(func() { l.watchDisk(running, order) })
 	l.watchers.Go(func() { l.archive(running, order.Epoch) })
 }
@@ -59,8 +61,8 @@ func (l *life) lead(ctx context.Context, held orders, state engine.State) (api.P
 	l.beat.update(func(b *beat) { b.admission = state.Admission })
 	if !l.promoted {
 		// Half a record at the end would be dropped, yet a standby that had it would report it as flushed.
-		if state.End == l.position.LSN {
-			l.beat.update(func(b *beat) { b.Stage, b.History = api.StagePromoting, []api.Position{l.position} })
+		if state.End == l.end.LSN {
+			l.beat.update(func(b *beat) { b.Stage, b.History = api.StagePromoting, []api.Position{l.end.Position} })
 		}
 		if !state.Configured {
 			return progress, nil // The quorum must be in force first.
@@ -103,9 +105,9 @@ func (l *life) promote(ctx context.Context) error {
 		return err
 	}
 	// A standby that was no further than we were when fenced lacks nothing but, at most, half a record.
-	l.promoted, l.history, l.position = true, []api.Position{l.position}, api.Position{}
+	l.promoted, l.history, l.end = true, []api.Position{l.end.Position}, engine.End{}
 	l.report.update(func(r *api.Report) { r.Restored = false })
-	return l.volume.setLineage(lineage{Epoch: l.epoch})
+	return l.volume.setLineage(lineage{Epoch: l.epoch, Led: true})
 }
 
 // provide keeps WAL for the other members, tells them of it, and keeps the account for clients.

@@ -97,7 +97,8 @@ func (l *listener) converse(ctx context.Context, order api.Order) {
 		}
 		r.Silent = silent || r.Silent && l.acquainted
 	})
-	l.heard.update(func(b *beat) { *b = beat{epoch: l.epoch, silent: silent} })
+	asked, _ := errors.AsType[inquiryError](err)
+	l.heard.update(func(b *beat) { *b = beat{epoch: l.epoch, Heartbeat: api.Heartbeat{Inquiry: asked.id}, silent: silent} })
 	sleep(ctx, recall)
 }
 
@@ -108,12 +109,16 @@ func (l *listener) call(ctx context.Context, primary primaryClient, order api.Or
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
+	reply, _ := l.reply.get()
 	heartbeat, err := primary.Listen(ctx, api.Call{
 		Member: l.Member, Epoch: l.epoch, Within: min(order.Timeout/checksPerTimeout, maxBeat), Known: l.lastWord(order).Stage,
-		Address: l.Address,
+		Address: l.Address, Reply: reply,
 	})
 	if err != nil {
 		return err
+	}
+	if heartbeat.Inquiry != "" {
+		return inquiryError{heartbeat.Inquiry}
 	}
 	l.heardAt, l.acquainted = time.Now(), true
 	l.lag.hear(l.epoch, heartbeat.End)

@@ -17,6 +17,12 @@ const (
 	rewindPause    = time.Second
 )
 
+// The pause before a clone that has not helped is given up for another doubles between these.
+const (
+	minRepairPause = 10 * time.Second
+	maxRepairPause = 10 * time.Minute
+)
+
 // maxStall is how long a standby that reaches its primary may neither stream nor replay.
 const maxStall = 30 * time.Second
 
@@ -26,13 +32,49 @@ type strandedError string
 func (e strandedError) Error() string { return string(e) }
 
 const (
-	errDiverged strandedError = "it holds records that the primary does not"
-	errBehind   strandedError = "the primary does not have the WAL that it needs"
-	errUnusable strandedError = "its data is incomplete"
-	errStalled  strandedError = "it makes no progress, even after a restart"
+	errDiverged  strandedError = "it holds records that the primary does not"
+	errBehind    strandedError = "the primary does not have the WAL that it needs"
+	errUnusable  strandedError = "its data is incomplete"
+	errStalled   strandedError = "it makes no progress, even after a restart"
+	errShortened strandedError = "its log has come back shorter than it had been flushed"
+	errBroken    strandedError = "its server fails again and again"
 )
 
-var errMute = fmt.Errorf("it tells no position, so perhaps %w", errDiverged)
+// serverFailure is one for which the data may be to blame.
+type serverFailure struct{ error }
+
+func (f serverFailure) Unwrap() error { return f.error }
+
+// repairing paces the clones of a standby that has had data.
+type repairing struct {
+	// dataFails means that the last failure was a serverFailure.
+	dataFails bool
+	// repair is the cause of the latest, and repairs their number since the member last worked.
+	repair  string
+	repairs int
+	// repaired is when the last attempt ended, and retry when the next may follow one that failed.
+	repaired, retry time.Time
+}
+
+// pause is how long after the last clone the data is given up again. The first time, that is at once.
+func (r *repairing) pause() time.Duration {
+	if r.repairs == 0 {
+		return 0
+	}
+	return min(minRepairPause<<min(r.repairs-1, 16), maxRepairPause)
+}
+
+func (s *supervisor) forgiveRepairs() {
+	if s.caughtUp {
+		s.repair, s.repairs = "", 0
+	}
+}
+
+// beyondRetries reports whether a standby keeps failing, and a clone may help. Until it may have one it tries
+// on, as its data may be needed. A full volume is no fault of the data.
+func (s *supervisor) beyondRetries(order api.Order) bool {
+	return s.failures == stuckAfter && s.dataFails && order.Role == api.Standby && !s.volume.full()
+}
 
 func isStranded(cause error) bool {
 	_, stranded := errors.AsType[strandedError](cause)
@@ -50,8 +92,8 @@ func (l *life) obstacle(order api.Order, state engine.State, answered bool) erro
 		return errBehind
 	case !attached && !answered && data.Partial:
 		return errUnusable // The primary that was to make it whole has gone.
-	case !attached && state.Mute:
-		return errMute
+	case !attached && !answered && state.Stranded:
+		return fmt.Errorf("%w: %s", errUnusable, state.Complaint)
 	}
 
 	return l.timeStall(state, attached && state.Starved && l.lastBeat(order) != nil)
@@ -87,16 +129,20 @@ func (l *life) timeStall(state engine.State, trying bool) error {
 }
 
 // mayRejoin reports whether a stranded standby has leave to touch its data, and a primary to copy.
-func (a *Agent) mayRejoin(order api.Order) bool {
-	return order.Reclone != "" && a.lastBeat(order) != nil
+func (s *supervisor) mayRejoin(order api.Order) bool {
+	return order.Reclone != "" && s.lastBeat(order) != nil && time.Since(s.repaired) >= s.pause()
 }
 
-// rejoin rewinds the data of a stopped standby or, failing that, sets it aside for a clone.
-func (s *supervisor) rejoin(ctx context.Context, held orders, cause error) error {
+// rejoin rewinds the data of a stopped standby or, failing that, sets it aside for a clone. end is that of its
+// log, if it has told it.
+func (s *supervisor) rejoin(ctx context.Context, held orders, cause error, end engine.End) error {
 	s.stranded = held.Role == api.Standby
+	data := s.volume.lineage()
+	precious := held.Winner != api.Position{} && data.Epoch != held.Epoch && !data.Partial &&
+		(end == engine.End{} || held.Winner.Compare(api.Position{Epoch: end.Epoch, LSN: end.Whole}) < 0)
 	ctx, cancel := s.while(ctx, func(now orders) bool { return sameTerm(now.Order, held.Order) && now.Upstream == held.Upstream })
 	defer cancel()
-	if errors.Is(cause, errDiverged) && held.Reclone == api.RecloneErase {
+	if errors.Is(cause, errDiverged) && held.Reclone == api.RecloneErase && !precious {
 		slog.Warn("This standby has diverged from the primary; rewinding")
 		s.enter(held, api.PhaseRewinding)
 		if cause = s.rewind(ctx, held.Order); cause == nil {
@@ -107,9 +153,12 @@ func (s *supervisor) rejoin(ctx context.Context, held orders, cause error) error
 	if ctx.Err() != nil || !s.mayRejoin(held.Order) {
 		return errWaiting
 	}
-	slog.Warn("This standby cannot follow the primary; cloning again", "cause", cause, "oldData", held.Reclone)
-	s.stalledBefore = false
-	return s.volume.setAside(!errors.Is(cause, errUnusable) && !s.volume.lineage().Partial)
+	slog.Warn("This standby cannot follow the primary; cloning again", "cause", cause, "oldData", held.Reclone, "preserved", precious)
+	s.stalledBefore, s.repair, s.repairs = false, cause.Error(), s.repairs+1
+	if precious {
+		return s.volume.preserve(data.Epoch)
+	}
+	return s.volume.setAside(!errors.Is(cause, errUnusable) && !errors.Is(cause, errShortened) && !s.volume.lineage().Partial)
 }
 
 func (s *supervisor) rewind(ctx context.Context, order api.Order) error {

@@ -58,7 +58,8 @@ func (s *supervisor) serve(ctx context.Context, held orders, systemID string) er
 	if err := s.volume.disown(); err != nil {
 		return err
 	}
-	config, err := s.config(held.Order, false)
+	leads := held.Role == api.Primary && s.whole
+	config, err := s.serverConfig(held.Order, leads, false)
 	if err != nil {
 		return err
 	}
@@ -77,8 +78,8 @@ func (s *supervisor) serve(ctx context.Context, held orders, systemID string) er
 	defer l.watchers.Wait()
 	defer end(nil)
 	defer l.leaveOffice()
-	l.goalSet, l.looked = time.Now(), time.Now()
-	if held.Role == api.Primary {
+	l.goalSet, l.looked, l.attached, s.whole = time.Now(), time.Now(), config.Upstream != "", false
+	if leads {
 		l.takeOffice(running, held.Order)
 		l.promoted = true
 	}
@@ -95,11 +96,16 @@ func (s *supervisor) serve(ctx context.Context, held orders, systemID string) er
 
 // finish stops the server as the cause demands, and does what must follow.
 func (l *life) finish(ctx context.Context, held orders, cause error) error {
-	stranded, lowering := isStranded(cause), errors.Is(cause, errLowering)
+	stranded, lowering, verified := isStranded(cause), errors.Is(cause, errLowering), errors.Is(cause, errVerified)
 	clean := cause == nil || stranded || lowering || errors.Is(cause, errHandedOver)
-	if lowering {
+	l.spent = max(l.spent, l.fenced)
+	l.caughtUp = l.caughtUp && errors.Is(cause, engine.ErrRestart)
+	switch {
+	case lowering:
 		l.excuse(held.Order)
-	} else if !clean {
+	case verified:
+		l.server.Abort()
+	case !clean:
 		l.server.Abort()
 		l.blameCrash(held.Order)
 	}
@@ -113,18 +119,18 @@ func (l *life) finish(ctx context.Context, held orders, cause error) error {
 
 	switch {
 	case stranded:
-		return l.rejoin(ctx, held, cause)
+		return l.rejoin(ctx, held, cause, l.end)
 	case lowering && ctx.Err() == nil:
 		slog.Info("Restarting the server", "cause", cause)
 		return nil
 	case clean:
 		l.blame(held.Order, api.FaultStopped)
 		return nil
-	case errors.Is(cause, errDeposed), errors.Is(cause, engine.ErrRestart):
+	case verified, errors.Is(cause, errDeposed), errors.Is(cause, engine.ErrRestart):
 		slog.Info("Restarting the server", "cause", cause)
 		return nil
 	default:
-		return cause
+		return serverFailure{cause}
 	}
 }
 
@@ -141,6 +147,7 @@ func (l *life) tend(ctx, running context.Context) (orders, error) {
 		held, changed := l.orders.get()
 		_, news := l.heard.get()
 		_, newcomer := l.addresses.get()
+		_, replied := l.inquiry.get()
 		switch {
 		case l.epoch != 0 && (held.Epoch != l.epoch || held.Role != api.Primary):
 			return held, errDeposed
@@ -160,14 +167,13 @@ func (l *life) tend(ctx, running context.Context) (orders, error) {
 			l.failure = ""
 			if time.Since(began) > steadyAfter {
 				l.failures = 0
+				l.forgiveRepairs()
 			}
 		}
 		if !doubted && (progress.Phase != last.Phase || progress.Settled != last.Settled || !slices.Equal(progress.Streaming, last.Streaming)) {
 			pause = minLook
 		}
-		if last = progress; l.position == (api.Position{}) {
-			news = nil // Only a standby that waits to attach is in a hurry to hear.
-		}
+		last = progress
 
 		select {
 		case <-time.After(pause):
@@ -175,8 +181,12 @@ func (l *life) tend(ctx, running context.Context) (orders, error) {
 			pause = minLook
 		case <-newcomer:
 			pause = minLook
-		case <-news:
+		case <-replied:
 			pause = minLook
+		case <-news:
+			if l.isFenced() || l.lastWord(held.Order).Inquiry != "" {
+				pause = minLook // Others wait for this standby to attach, or to reply.
+			}
 		case <-l.server.Exited():
 			return held, cmp.Or(context.Cause(running), l.server.Err())
 		case <-looking.Done():
@@ -191,8 +201,10 @@ func lostStandby(last, now api.Progress) bool {
 
 // look applies the orders and examines the server once. An error ends the server's run.
 func (l *life) look(ctx, running context.Context, held orders) (api.Progress, error) {
-	if held.Role == api.Primary && l.epoch == 0 {
-		if l.fenced != held.Epoch {
+	// A primary whose epoch's records are in its data was promoted before, and is being started again.
+	verifying := held.Role == api.Primary && l.epoch == 0 && l.volume.lineage().Epoch == held.Epoch
+	if held.Role == api.Primary && l.epoch == 0 && !verifying {
+		if l.fenced != held.Epoch || l.spent == held.Epoch {
 			return api.Progress{}, engine.ErrRestart
 		}
 		l.takeOffice(running, held.Order)
@@ -211,17 +223,26 @@ func (l *life) look(ctx, running context.Context, held orders) (api.Progress, er
 	switch {
 	case errors.Is(unanswered, context.DeadlineExceeded):
 		progress = api.Progress{Phase: api.PhaseStarting, Failure: "the server does not answer"}
+	case errors.Is(unanswered, engine.ErrDamaged) && (l.epoch == 0 || !l.started):
+		return progress, unanswered
 	case unanswered != nil:
 		// The last run's failure still stands, or a crash loop would show nothing half of the time.
 		progress = api.Progress{Phase: api.PhaseStarting, Failure: cmp.Or(state.Complaint, l.failure)}
+	case verifying && held.Successor != "":
+		return progress, errHandedOver
+	case verifying:
+		progress, end = l.verify(queryCtx, held.Order, state.Configured)
 	case held.Role == api.Primary:
 		progress, end = l.lead(ctx, held, state)
 	default:
 		progress, end = l.follow(queryCtx, held.Order, state)
 	}
+	if l.epoch == 0 {
+		progress.Footing = l.footing()
+	}
 	obstacle := l.obstacle(held.Order, state, unanswered == nil)
 	if isStranded(obstacle) {
-		progress.Stranded, progress.Ready = true, false
+		progress.Stranded, progress.Ready, progress.Failure = true, false, cmp.Or(progress.Failure, obstacle.Error())
 	}
 	if !isStranded(obstacle) || l.mayRejoin(held.Order) {
 		end = cmp.Or(end, obstacle)
@@ -233,12 +254,15 @@ func (l *life) look(ctx, running context.Context, held orders) (api.Progress, er
 }
 
 func (l *life) configure(ctx context.Context, order api.Order) error {
-	config, err := l.config(order, l.admitting)
+	config, err := l.serverConfig(order, l.epoch != 0, l.admitting)
 	if err != nil {
 		return err
 	}
+	if l.asked = l.lastWord(order).Inquiry; l.asked != "" {
+		config.Upstream = ""
+	}
 	if config.Upstream != "" {
-		l.position, l.attached = api.Position{}, true
+		l.end, l.attached = engine.End{}, true
 	}
 	l.review(ctx, config)
 	config.Parameters = l.parameters()

@@ -36,11 +36,21 @@ type supervisor struct {
 	stalledBefore bool
 	stalledAt     api.LSN
 
+	// led is the last epoch in which this agent has run a primary, and whole means that the next may start as one.
+	led   int64
+	whole bool
+	// spent is the last epoch in which an earlier run may have told a position. The member may have been chosen
+	// for log that it has lost since, or have been promoted already, so it is not promoted in that epoch.
+	spent int64
+	// caughtUp means that a standby has held all that it ever acknowledged, and has not stopped unasked since.
+	caughtUp bool
+
+	repairing
 	tuning
 }
 
 func (a *Agent) supervise(ctx context.Context) {
-	s := supervisor{Agent: a, phase: api.PhaseWaiting}
+	s := supervisor{Agent: a, phase: api.PhaseWaiting, spent: a.inherited.Epoch}
 	for sleep(ctx, time.Until(s.resting)) && ctx.Err() == nil {
 		held, changed := a.orders.get()
 		_, news := a.heard.get()
@@ -48,13 +58,16 @@ func (a *Agent) supervise(ctx context.Context) {
 		s.stranded = false
 		switch err := s.advance(ctx, held); {
 		case err == nil:
-			s.failure, s.failures = "", 0
+			s.failure, s.failures, s.dataFails = "", 0, false
 			continue
 		case errors.Is(err, errWaiting):
 			s.enter(held, api.PhaseWaiting)
+			pause = time.After(maxRetry)
 		default:
-			pause, news = time.After(min(minRetry<<s.failures, maxRetry)), nil
+			_, s.dataFails = errors.AsType[serverFailure](err)
+			pause, news = time.After(max(min(minRetry<<s.failures, maxRetry), time.Until(s.retry))), nil
 			s.failure, s.failures = err.Error(), min(s.failures+1, stuckAfter)
+			s.stranded = s.stranded || s.beyondRetries(held.Order)
 			progress := s.progress()
 			progress.Stuck = s.failures == stuckAfter
 			s.publish(held, progress)
@@ -75,7 +88,7 @@ func (s *supervisor) enter(held orders, phase api.Phase) {
 }
 
 func (s *supervisor) progress() api.Progress {
-	return api.Progress{Phase: s.phase, Failure: s.failure, Stranded: s.stranded}
+	return api.Progress{Phase: s.phase, Failure: s.failure, Stranded: s.stranded, Repair: s.repair, Footing: s.footing()}
 }
 
 // advance takes the next step from an empty volume to a running server. The last lasts as long as
@@ -91,9 +104,11 @@ func (s *supervisor) advance(ctx context.Context, held orders) error {
 	}
 	switch {
 	case errors.Is(damage, fs.ErrNotExist) && held.Role == api.Standby:
-		return s.rejoin(ctx, held, errUnusable)
+		return s.rejoin(ctx, held, errUnusable, engine.End{})
+	case damage != nil && s.beyondRetries(held.Order) && s.mayRejoin(held.Order):
+		return s.rejoin(ctx, held, fmt.Errorf("%w: %w", errUnusable, damage), engine.End{})
 	case damage != nil:
-		return damage
+		return serverFailure{damage}
 	case systemID == "":
 		return s.obtain(ctx, held)
 	case held.SystemID != "" && held.SystemID != systemID:
@@ -106,7 +121,11 @@ func (s *supervisor) advance(ctx context.Context, held orders) error {
 		return errWaiting
 	case data.Partial && (data.Epoch != held.Epoch || s.failures == stuckAfter):
 		s.report.update(func(r *api.Report) { r.SystemID = "" }) // No election need wait for it.
-		return s.rejoin(ctx, held, errUnusable)
+		return s.rejoin(ctx, held, errUnusable, engine.End{})
+	case s.beyondRetries(held.Order) && s.mayRejoin(held.Order):
+		return s.rejoin(ctx, held, fmt.Errorf("%w: %s", errBroken, s.failure), engine.End{})
+	case held.Role == api.Primary:
+		return s.reopen(ctx, held, systemID)
 	default:
 		return s.serve(ctx, held, systemID)
 	}
@@ -136,10 +155,14 @@ func (s *supervisor) obtain(ctx context.Context, held orders) error {
 }
 
 func (s *supervisor) clone(ctx context.Context, held orders) error {
-	s.stranded = s.volume.has(supersededDir)
+	s.stranded = s.volume.has(supersededDir) || s.repair != ""
 	if s.lastBeat(held.Order) == nil {
+		if !s.volume.has(supersededDir) {
+			s.reply.update(func(r *api.Reply) { *r = api.Reply{Inquiry: s.lastWord(held.Order).Inquiry} })
+		}
 		return errWaiting
 	}
+	began := time.Now()
 	s.enter(held, api.PhaseCloning)
 	if held.Reclone == api.RecloneErase && (s.failures > 0 || !s.volume.roomy()) {
 		if err := s.volume.dropSuperseded(); err != nil {
@@ -153,8 +176,16 @@ func (s *supervisor) clone(ctx context.Context, held orders) error {
 				return s.Engine.Clone(ctx, dir, config, primary)
 			})
 		})
-	if err != nil && s.volume.has(supersededDir) && !s.volume.roomy() {
+	if s.repaired = time.Now(); err == nil {
+		return nil
+	}
+	s.retry = time.Now().Add(min(time.Since(began), maxRepairPause)) // A clone that fails late has cost the primary much.
+	switch {
+	case s.volume.roomy():
+	case s.volume.has(supersededDir):
 		return fmt.Errorf("%w; the volume has no room beside the old data, which may be the only second copy: grow it, or replace this member", err)
+	case len(s.volume.preserved()) > 0:
+		return fmt.Errorf("%w; the volume has no room beside the preserved data: grow it, or delete that", err)
 	}
 	return err
 }
@@ -178,11 +209,11 @@ func (s *supervisor) copyFrom(order api.Order, copyData func(engine.Config, engi
 func (s *supervisor) fill(ctx context.Context, held orders, wanted func(orders) bool, write func(context.Context, string) error) error {
 	ctx, cancel := s.while(ctx, func(now orders) bool { return sameTerm(now.Order, held.Order) && wanted(now) })
 	defer cancel()
-	if err := s.volume.setLineage(lineage{Epoch: held.Epoch, Kept: s.volume.lineage().Kept}); err != nil {
+	if err := s.volume.setLineage(lineage{Epoch: held.Epoch, Led: held.Role == api.Primary, Kept: s.volume.lineage().Kept}); err != nil {
 		return err
 	}
 	err := s.volume.fill(func(dir string) error { return write(ctx, dir) })
-	if ctx.Err() == nil {
+	if s.whole = err == nil && held.Role == api.Primary; ctx.Err() == nil {
 		return err
 	}
 	return nil

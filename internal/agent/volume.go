@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/durable"
@@ -26,6 +27,8 @@ const (
 	stagingDir = "staging"
 	// supersededDir holds a stranded standby's data until its new copy streams.
 	supersededDir = "superseded"
+	// preservedDir holds data that may have commits which the primary lacks. Only its owner deletes that.
+	preservedDir = "preserved"
 )
 
 // minRoom is the free space below which a volume counts as full: a few segments of WAL.
@@ -48,6 +51,8 @@ type lineage struct {
 	// Epoch is the last whose primary's history the data was found to lie on. The primary itself stores
 	// it when its promotion has ended.
 	Epoch int64 `json:"epoch,omitempty"`
+	// Led means that this member was that primary.
+	Led bool `json:"led,omitempty"`
 	// Partial means that a rewind has left the data unusable until it has caught up with that primary.
 	Partial bool `json:"partial,omitempty"`
 	// Kept means that the superseded data is whole, and that no other has acknowledged anything since.
@@ -219,6 +224,20 @@ func (v *volume) setAside(whole bool) error {
 		return err
 	}
 	return durable.Rename(v.path(api.DataDir), v.path(supersededDir))
+}
+
+// preserve moves the data directory to a new folder that is named for its last epoch and the time.
+func (v *volume) preserve(epoch int64) error {
+	if err := os.MkdirAll(v.path(preservedDir), 0o700); err != nil {
+		return err
+	}
+	return durable.Rename(v.path(api.DataDir), v.path(filepath.Join(preservedDir, fmt.Sprintf("epoch-%d-%d", epoch, time.Now().Unix()))))
+}
+
+// preserved returns those folders.
+func (v *volume) preserved() []string {
+	paths, _ := fs.Glob(os.DirFS(v.root.Name()), preservedDir+"/*")
+	return paths
 }
 
 // restore undoes setAside. The data is on no primary's history until that has been checked again.

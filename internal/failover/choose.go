@@ -37,27 +37,31 @@ func (c Cluster) choose() (Record, error) {
 	record, target, voters := c.Record, c.member(c.Record.Election.Target), c.voters()
 	fenced := only(voters, c.fenced)
 	missing := only(voters, func(m Member) bool { return !c.fenced(m) })
-	fencedStandbys := only(fenced, func(m Member) bool { return m.Name != record.Primary })
-	// These are enough if a commit is on more voters than they leave out.
-	enough := func(some []Member) bool { return len(some) > 0 && len(voters)-len(some) <= int(record.Guaranteed.Acks) }
-	// A member that can be reached is given a moment, where its answer would make for a better choice.
-	awaited := func(m Member) bool { return m.Report != nil && !c.fenced(m) && c.elapsed() < c.Timeout }
+	sound := only(fenced, func(m Member) bool { return !c.shortened(m, fenced) })
+	standbys := only(fenced, func(m Member) bool { return m.Name != record.Primary && m.Report.Footing != api.FootingBoot })
 
 	switch {
-	case awaited(target):
+	case c.awaited(target):
 		return record, errFencing
-	case record.Election.Repeats > 0 && enough(fencedStandbys):
+	case record.Election.Repeats > 0 && record.Election.Cause != v1.CauseRestarted && c.enough(standbys):
 		// A primary that no standby can follow always has the most log, and would win for ever.
-		return c.promote(c.best(fencedStandbys)), nil
-	case enough(fenced):
-	case slices.ContainsFunc(missing, awaited):
-		return record, errFencing
-	case c.fenced(c.primary()):
-		// It holds every commit itself, and has stopped.
-	case record.Election.Cause == v1.CauseForced && c.fenced(target):
-		return c.force(c.best(append([]Member{target}, fenced...)), fenced), nil // The target need be no voter.
+		return c.elect(standbys), nil
+	case c.enough(only(fenced, proven)):
+		return c.elect(fenced), nil
 	case len(voters) == 0:
 		return record, errNoData
+	case slices.ContainsFunc(missing, c.awaited):
+		return record, errFencing
+	case len(missing) == 0:
+		return c.elect(fenced), nil
+	case c.enough(sound), slices.ContainsFunc(sound, func(m Member) bool { return m.Name == record.Primary }):
+		// They hold every commit, or the old primary does and has stopped. But that rests on their disks.
+		if err := c.doubt(fenced, missing); err != nil && record.Election.Cause != v1.CauseForced {
+			return record, err
+		}
+		return c.elect(fenced), nil
+	case record.Election.Cause == v1.CauseForced && c.fenced(target):
+		return c.force(c.best(append([]Member{target}, fenced...)), fenced), nil // The target need be no voter.
 	case c.Durability != v1.DurabilityAsync || record.Primary == "" || len(fenced) < c.needed():
 		return record, c.blocked(missing, fenced)
 	case c.elapsed() < (api.IsolationFactor+1)*c.Timeout:
@@ -66,11 +70,32 @@ func (c Cluster) choose() (Record, error) {
 	return c.promote(c.best(fenced)), nil
 }
 
+// enough reports whether a commit is on more voters than these leave out.
+func (c Cluster) enough(some []Member) bool {
+	return len(some) > 0 && len(c.voters())-len(some) <= int(c.Record.Guaranteed.Acks)
+}
+
+// awaited reports whether a member that can be reached is still given a moment to answer.
+func (c Cluster) awaited(m Member) bool {
+	return m.Report != nil && !c.fenced(m) && c.elapsed() < c.Timeout
+}
+
+// elect chooses among these members, and notes whom that leaves out if it must rely on a disk alone.
+func (c Cluster) elect(heard []Member) Record {
+	winner := c.best(heard)
+	if !c.enough(only(heard, proven)) {
+		c.Record.Unheard = c.leaveOut(winner, heard)
+	}
+	return c.promote(winner)
+}
+
 // best returns the member with the most log. Among equals it prefers one that can stay the primary.
 func (c Cluster) best(members []Member) Member {
 	merits := func(m Member) []bool {
 		meant := c.Record.Fencing() && m.Name == c.Record.Election.Target
-		return []bool{meant, !m.Leaving, !m.Report.Full, m.Name != c.Record.Primary, m.PodReady, c.wants(m), !m.Cordoned, !m.Outdated}
+		// A primary that has merely been started again is as good as any.
+		favoured := (m.Name == c.Record.Primary) == (c.Record.Fencing() && c.Record.Election.Cause == v1.CauseRestarted)
+		return []bool{meant, !m.Leaving, !m.Report.Full, favoured, m.PodReady, c.wants(m), !m.Cordoned, !m.Outdated}
 	}
 	return slices.MaxFunc(members, func(a, b Member) int {
 		return cmp.Or(a.Report.Position.Compare(b.Report.Position), slices.CompareFunc(merits(a), merits(b), compareBools))
@@ -106,6 +131,7 @@ func (c Cluster) promote(winner Member) Record {
 
 // force records a choice that may lose commits. The members that were not fenced count again once they stream.
 func (c Cluster) force(winner Member, fenced []Member) Record {
+	c.Record.Unheard = c.leaveOut(winner, fenced)
 	next := c.Record.withPrimary(winner)
 	next.Ordered = c.quorumOf(without(names(fenced), winner.Name))
 	next.Guaranteed = v1.Quorum{Standbys: next.Ordered.Standbys}
@@ -115,5 +141,6 @@ func (c Cluster) force(winner Member, fenced []Member) Record {
 func (r Record) withPrimary(winner Member) Record {
 	r.Primary, r.Election.Phase = winner.Name, v1.ElectionPromoting
 	r.Revision++
+	r.Unheard = r.unheardBut(winner.Name)
 	return r
 }

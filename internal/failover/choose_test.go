@@ -19,7 +19,7 @@ func TestChoice(t *testing.T) {
 		{"the old primary may win", electing(2, required).at(0, 5, 12).at(1, 5, 10).at(2, 5, 10), "6.2 primary=m0"},
 		{"but not again, if the others are enough", electing(2, required).during(repeated).at(0, 5, 12).at(1, 5, 11).at(2, 5, 10), "primary=m1"},
 		{"and again if they are not", electing(2, required).during(repeated).at(0, 5, 12).at(1, 5, 11), "6.2 primary=m0"},
-		{"it is enough alone", electing(4, required).at(0, 5, 10), "6.2 primary=m0"},
+		{"it is enough alone", electing(4, preferred).at(0, 5, 10), "6.3 primary=m0"},
 		{"three of five are enough", electing(4, required).at(1, 5, 10).at(2, 5, 12).at(3, 5, 11), "primary=m2"},
 		{"a member that does not vote does not win", electing(2, required).at(1, 5, 10).at(2, 5, 9).at(3, 5, 99), "primary=m1"},
 		{"nor does one that is to be replaced", electing(3, required).replacing(3).at(0, 5, 9).at(1, 5, 10).at(3, 5, 10).cordoned(1), "primary=m1"},

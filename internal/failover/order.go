@@ -34,6 +34,7 @@ func (c Cluster) Order(m Member) (api.Order, bool) {
 		}
 	default:
 		order.Role, order.Upstream, order.Reclone = api.Standby, api.Upstream{Address: c.primary().Address}, c.reclone(m)
+		order.Winner = record.winnerOver(m.Name)
 	}
 	return order, true
 }

@@ -16,6 +16,7 @@ func (c Cluster) nextQuorum() Record {
 		return c.Record
 	}
 	next := c.Record.ordering(c.target(primary.Streaming))
+	next.Unheard = next.unheardBut(primary.Streaming...)
 	if primary.Settled && primary.Order.Revision == next.Revision {
 		next.Guaranteed = next.Ordered
 	}

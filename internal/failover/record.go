@@ -11,7 +11,7 @@ import (
 // Record is the part of a resource's status that decides who may commit.
 //
 // The primary and the guaranteed standbys are the voters. Every acknowledged commit is on one more of
-// them than Guaranteed.Acks, and always on the primary.
+// them than Guaranteed.Acks, and always on the primary, for as long as their disks keep what they have flushed.
 type Record struct {
 	Primary string
 	v1.Replication
@@ -32,6 +32,11 @@ func (r Record) Fencing() bool { return r.Election.Phase == v1.ElectionFencing }
 // Planned reports whether the latest election is a switchover.
 func (r Record) Planned() bool {
 	return slices.Contains([]v1.ElectionCause{v1.CauseRequested, v1.CauseCordoned, v1.CauseScaleIn, v1.CauseUpdate, v1.CausePodNotReady}, r.Election.Cause)
+}
+
+// Resumed reports whether the latest election has only confirmed a primary that had restarted.
+func (r Record) Resumed() bool {
+	return r.Election.Cause == v1.CauseRestarted && r.Election.From == r.Primary
 }
 
 func (r Record) votes(member string) bool {

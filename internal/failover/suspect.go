@@ -27,6 +27,7 @@ var causes = map[api.Fault]v1.ElectionCause{
 	api.FaultDiskStalled: v1.CauseDiskStalled,
 	api.FaultDataLost:    v1.CauseDataLost,
 	api.FaultInterrupted: v1.CauseInterrupted,
+	api.FaultRestarted:   v1.CauseRestarted,
 }
 
 // trouble returns what is wrong with the epoch's primary, if anything. That the controller cannot reach
@@ -87,7 +88,9 @@ func (c Cluster) hold(cause v1.ElectionCause) error {
 		return fmt.Errorf("the volume of %s is full, and no standby with room can take over; raise spec.resources.requests.storage", primary.Name)
 	case cause == v1.CauseCrashed && tooFew:
 		return fmt.Errorf("the server of %s is being started again; %w", primary.Name, c.blocked(missing, electors))
-	case cause != v1.CauseInterrupted && tooFew:
+	case cause == v1.CauseSilent && tooFew && r != nil && r.Phase == api.PhaseVerifying:
+		return fmt.Errorf("%s starts again once the other members have told it that they hold no more of its log", primary.Name)
+	case cause != v1.CauseInterrupted && cause != v1.CauseRestarted && tooFew:
 		return c.blocked(missing, electors)
 	case cause == v1.CauseCrashed && !r.Stuck && !c.commitsWithout(electors):
 		return fmt.Errorf("%s is restarting, and no other member could commit without it", primary.Name)
@@ -146,6 +149,12 @@ func (c Cluster) depose(cause v1.ElectionCause) Record {
 func (c Cluster) open(election v1.Election) Record {
 	next := c.Record
 	next.Epoch, next.Revision, next.Hibernation = next.Epoch+1, 1, v1.Hibernation{}
+	if election.Cause == v1.CauseRestarted && c.Record.Waking() {
+		next.Hibernation = c.Record.Hibernation
+	}
+	if election.FromEpoch = c.Record.Epoch; c.Record.Fencing() {
+		election.FromEpoch = c.Record.Election.FromEpoch
+	}
 	next.Election = c.begin(election, v1.ElectionFencing)
 	return next
 }

@@ -50,6 +50,8 @@ func TestEngine(t *testing.T) {
 		{"an aborted primary acknowledges nothing, and is rewound", c.rewind},
 		{"a restarted primary keeps its epoch", c.restart},
 		{"a clean stop gives the successor the last record", c.handOver},
+		{"a primary that is held takes no connection", c.hold},
+		{"a standby that accepts no session tells the same position", c.restartMute},
 		{"a standby beyond the cap is stranded, and its slot goes with it", c.strand},
 		{"a limit is raised on the standby first", c.raiseLimit},
 		{"a primary is backed up", c.backUp},
@@ -66,7 +68,7 @@ func TestEngine(t *testing.T) {
 	}
 	// A fence may lose a race and fall back on a restart, but one that always does is broken.
 	restarts := c.a.restarts + c.b.restarts + c.c.restarts
-	expect(t, restarts < 4, "%d of the 5 fences of a streaming standby took a restart", restarts)
+	expect(t, restarts < 4, "%d of the 6 fences of a streaming standby took a restart", restarts)
 }
 
 func (c *cluster) failToInitialize(t *testing.T) {
@@ -213,6 +215,12 @@ func (c *cluster) rewind(t *testing.T) {
 
 func (c *cluster) restart(t *testing.T) {
 	c.b.crash()
+	_, err := c.b.CleanEnd(t.Context(), c.b.dir)
+	expect(t, err != nil, "a crash passes for a clean shutdown")
+	c.b.restartFenced(t) // As it does to find the end of its log.
+	c.b.crash()
+	c.b.prepareToLead(c.a, c.c)
+	c.b.config.Epoch = 5
 	c.b.start(t)
 	c.b.lead(t, c.a, c.c)
 	c.c.follow(t, c.b)
@@ -224,7 +232,10 @@ func (c *cluster) restart(t *testing.T) {
 func (c *cluster) handOver(t *testing.T) {
 	check(t, c.b.Checkpoint(t.Context()))
 	c.b.Stop(t.Context(), c.a.config.Member)
+	end, err := c.b.CleanEnd(t.Context(), c.b.dir)
+	check(t, err)
 	successor, old := c.a.fence(t), c.b.restartFenced(t)
+	expect(t, end == old.LSN, "its files end at %s, and its server at %s", end, old.LSN)
 	expect(t, successor == old, "the successor is at %v, and the old primary at %v", successor, old)
 
 	c.a.prepareToLead(c.b, c.c)

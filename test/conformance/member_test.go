@@ -186,22 +186,23 @@ func (m *member) follow(t *testing.T, primary *member) {
 	})
 }
 
-func (m *member) fence(t *testing.T) (position api.Position) {
+func (m *member) fence(t *testing.T) api.Position {
 	t.Helper()
 	m.prepareToFollow(nil)
+	var end engine.End
 	eventually(t, func() (err error) {
 		m.settle(t)
-		if position, err = m.Fence(t.Context()); errors.Is(err, engine.ErrRestart) {
+		if end, err = m.Fence(t.Context()); errors.Is(err, engine.ErrRestart) {
 			m.restarts++
 			m.crash()
 			m.start(t)
 		}
-		if position == (api.Position{}) {
+		if end == (engine.End{}) {
 			return cmp.Or(err, errors.New("there is no position"))
 		}
 		return err
 	})
-	return position
+	return end.Position
 }
 
 // restartFenced ends a server abruptly, and returns the position that it then tells.

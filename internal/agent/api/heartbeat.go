@@ -16,6 +16,17 @@ type Call struct {
 	Within time.Duration `json:"within"`
 	// Known is the stage that the standby has heard of. A later one is told at once.
 	Known Stage `json:"known,omitempty"`
+	// Reply answers an inquiry.
+	Reply Reply `json:"reply,omitzero"`
+}
+
+// Reply tells a primary how much log a standby holds, which receives no more while the inquiry lasts.
+type Reply struct {
+	Inquiry string `json:"inquiry"`
+	// End is that of its last whole record, or 0 if it has no data.
+	End LSN `json:"end,omitempty"`
+	// CaughtUp means that its server has run since it last caught up with a primary.
+	CaughtUp bool `json:"caughtUp,omitempty"`
 }
 
 // Stage is how far an epoch's primary has come.
@@ -34,6 +45,10 @@ const (
 
 // Heartbeat shows that the server of an epoch's primary has just answered a query.
 type Heartbeat struct {
+	// Inquiry takes the place of all else, and shows no such thing. It identifies one round of asking, by a
+	// primary that is about to start again.
+	Inquiry string `json:"inquiry,omitempty"`
+
 	Stage Stage `json:"stage"`
 	// History holds, for each earlier epoch that the primary's log passes through, how far a member may
 	// have come in it.
@@ -48,6 +63,12 @@ type Heartbeat struct {
 type Need struct {
 	Member string `json:"member"`
 	From   LSN    `json:"from"`
+}
+
+// Outlasts reports whether the primary holds records of that position's epoch which come after it.
+func (h Heartbeat) Outlasts(p Position) bool {
+	// An epoch's end may be listed both with half a record and without.
+	return h.Continues(p) && !slices.ContainsFunc(h.History, func(end Position) bool { return p.Epoch == end.Epoch && p.LSN >= end.LSN })
 }
 
 // Continues reports whether a member at that position holds nothing that the primary lacks.

@@ -45,6 +45,9 @@ type Order struct {
 	Upstream Upstream `json:"upstream,omitzero"`
 	// Reclone is set for a standby that reports Stranded.
 	Reclone Reclone `json:"reclone,omitempty"`
+	// Winner is set for a standby that an election went ahead without, to the position that won. If its
+	// own ranks higher, it may hold commits that the primary lacks, and its data is preserved.
+	Winner Position `json:"winner,omitzero"`
 
 	// Witnesses is how many of the quorum's standbys must hear a primary for no election to be possible.
 	Witnesses int32 `json:"witnesses,omitempty"`

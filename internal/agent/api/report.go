@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"fmt"
+	"time"
 )
 
 // Phase is what a member is doing.
@@ -16,6 +17,7 @@ const (
 	PhaseCloning      Phase = "Cloning"
 	PhaseRewinding    Phase = "Rewinding"
 	PhaseStarting     Phase = "Starting"
+	PhaseVerifying    Phase = "Verifying"
 	PhaseRunning      Phase = "Running"
 )
 
@@ -37,7 +39,26 @@ const (
 	// FaultInterrupted means that a restart came between the fence and the end of the promotion. The
 	// data may be on either side of it, so the member needs a new epoch.
 	FaultInterrupted Fault = "Interrupted"
+	// FaultRestarted means that its server has had to start again, and that another member may hold more
+	// of its log than its own disk has kept. An election settles that.
+	FaultRestarted Fault = "Restarted"
 )
+
+// Footing says how far a position can be trusted to cover all that the member has ever acknowledged. A disk
+// may come back with less than it had flushed, so the zero value takes a standby that has caught up with a
+// primary since its server started.
+type Footing string
+
+// The weaker footings.
+const (
+	// FootingDisk rests on the disk alone.
+	FootingDisk Footing = "Disk"
+	// FootingBoot does too, on a member that came up less than BootGrace ago. Others may still be on their way.
+	FootingBoot Footing = "Boot"
+)
+
+// BootGrace is how long members that have come up wait for the rest, as after a power cut.
+const BootGrace = time.Minute
 
 // LSN is an offset in the write-ahead log.
 type LSN uint64
@@ -72,6 +93,9 @@ type Report struct {
 	Restored bool `json:"restored,omitempty"`
 	// Full means that the volume has too little room to run a primary.
 	Full bool `json:"full,omitempty"`
+
+	// Preserved names the folders of the volume that hold data which was set aside for its owner to look at.
+	Preserved []string `json:"preserved,omitempty"`
 
 	// OrderFields are the fields of an order that this agent knows.
 	OrderFields []string `json:"orderFields,omitempty"`
@@ -111,11 +135,17 @@ type Progress struct {
 	// Position is set once a member is fenced in the order's epoch: it has stored the order, its data is
 	// consistent, and it receives nothing.
 	Position Position `json:"position,omitzero"`
+	// Whole comes with a position, and is the end of its last whole record.
+	Whole LSN `json:"whole,omitempty"`
+	// Footing is told by all but a primary that leads.
+	Footing Footing `json:"footing,omitempty"`
 	// Streaming names the standbys that have caught up with this primary and stream from it.
 	Streaming []string `json:"streaming,omitempty"`
 	// Stranded means that this standby cannot follow the primary with the data that it has, or is being
 	// cloned beside the data that could not.
 	Stranded bool `json:"stranded,omitempty"`
+	// Repair is why it is cloned again.
+	Repair string `json:"repair,omitempty"`
 	// Failure is the last thing that went wrong. It stays through retries, until one succeeds.
 	Failure string `json:"failure,omitempty"`
 	// Stuck means that several attempts in a row have failed to keep a server up, and none is under way.

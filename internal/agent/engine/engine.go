@@ -14,6 +14,9 @@ import (
 // ErrRestart means that a server must be started again before it can do what was asked.
 var ErrRestart = errors.New("the server needs a restart")
 
+// ErrDamaged means that a server runs, but that its files keep it from opening a session.
+var ErrDamaged = errors.New("the server opens no session")
+
 // Engine runs one kind of database server. Errors quote the server and hold no time or process id,
 // because they end up in the resource's status.
 type Engine interface {
@@ -27,6 +30,8 @@ type Engine interface {
 	Rewind(ctx context.Context, dir string, config Config, primary Tunnel, commit func() error) error
 	// SystemID returns what the data in dir shares with its clones and with no other data.
 	SystemID(dir string) (string, error)
+	// CleanEnd returns the end of the log in dir, or an error unless a primary has shut down cleanly there.
+	CleanEnd(ctx context.Context, dir string) (api.LSN, error)
 	// Check returns the objection, if any, to config.Parameters. It changes nothing in dir, on which a
 	// server may be running.
 	Check(ctx context.Context, dir string, config Config) error
@@ -60,8 +65,10 @@ type Server interface {
 	RetainWAL(ctx context.Context, needs []api.Need) ([]api.Need, error)
 
 	// Fence hurries a standby that is configured with no upstream. It returns the end of its log once it
-	// is sure to receive no more, and until then the zero position.
-	Fence(ctx context.Context) (api.Position, error)
+	// is sure to receive no more, and until then the zero value.
+	Fence(ctx context.Context) (End, error)
+	// Audit opens a session in each database, and returns ErrDamaged if one is refused for that cause.
+	Audit(ctx context.Context) error
 	// Promote ends the client sessions of a fenced standby that is configured as a primary, and makes it
 	// one. Its records belong to the epoch from then on.
 	Promote(ctx context.Context, epoch int64) error
@@ -87,12 +94,24 @@ type Process interface {
 	// Checkpoint writes out what a primary has in memory, so that it can stop quickly.
 	Checkpoint(ctx context.Context) error
 
+	// Hold keeps a primary from taking any new connection, and so any request to cancel, until it is called
+	// again with false or the server is stopped. Sessions may stand still meanwhile.
+	Hold(held bool)
+
 	// Abort ends the server at once. It needs no disk, and tells no waiting client of success.
 	Abort()
 	// Exited is closed when the server has gone.
 	Exited() <-chan struct{}
 	// Err says why it went, and is called only after that. It is ErrRestart if the next start is the cure.
 	Err() error
+}
+
+// End is where a fenced standby's log ends.
+type End struct {
+	// Position may count half a record.
+	api.Position
+	// Whole is the end of the last whole one.
+	Whole api.LSN
 }
 
 // Config is all that a server's configuration is made from.
@@ -145,8 +164,6 @@ type State struct {
 	Stranded bool
 	// Starved is true when a standby has replayed all that it can, and reaches the primary's server but does not stream.
 	Starved bool
-	// Mute is true when a standby's data is consistent, yet it accepts no session until more log arrives.
-	Mute bool
 	// Complaint is the last fatal line of the server's own processes.
 	Complaint string
 }

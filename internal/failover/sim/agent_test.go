@@ -8,7 +8,7 @@ func (w *world) obey(m *member) {
 	case !m.ordered():
 	case m.leaving:
 		if m.leads == m.order.Epoch {
-			m.fault = api.FaultStopped
+			m.fault, m.clean = api.FaultStopped, true
 		}
 		w.stop(m)
 	case m.leads != 0 && (m.leads != m.order.Epoch || m.order.Role != api.Primary):
@@ -16,7 +16,7 @@ func (w *world) obey(m *member) {
 	case m.order.Role == api.Primary:
 		w.lead(m)
 	case m.content == usable && !m.up:
-		m.up = true
+		m.up, m.clean = true, false
 	case m.order.Role == api.Fenced:
 		w.fence(m)
 	default:
@@ -34,6 +34,7 @@ func (w *world) stop(m *member) {
 			}
 		}
 	}
+	m.spent, m.position = max(m.spent, m.fencedIn), api.Position{}
 	m.server = server{}
 	m.inForce, m.settled, m.streaming = false, false, 0
 }
@@ -41,7 +42,7 @@ func (w *world) stop(m *member) {
 // restartAgent leaves a member with only what its volume holds.
 func (w *world) restartAgent(m *member) {
 	w.stop(m)
-	m.agent = agent{contact: w.now}
+	m.agent = agent{contact: w.now, booted: w.now, inherited: m.order, spent: m.order.Epoch}
 }
 
 func (w *world) fence(m *member) {
@@ -51,9 +52,8 @@ func (w *world) fence(m *member) {
 	if w.sabotage != noFence {
 		m.upstream = nil
 	}
-	if m.position.Epoch == 0 {
-		m.fencedIn, m.position, m.settled = m.order.Epoch, m.log.end, true
-	}
+	m.fencedIn, m.position, m.settled = m.order.Epoch, m.log.end.Position, true
+
 }
 
 func (w *world) lead(m *member) {
@@ -62,39 +62,42 @@ func (w *world) lead(m *member) {
 	case m.content == empty && order.SystemID == "":
 		w.checkInitialisation(m)
 		m.content, m.systemID, m.promoted = usable, w.newID("system"), order.Epoch
-		m.log = wal{end: api.Position{Epoch: order.Epoch, LSN: 1}}
+		m.log, m.whole = wal{end: record{api.Position{Epoch: order.Epoch, LSN: 1}, w.newRun()}}, true
 	case m.content != usable:
 		m.fault = api.FaultDataLost
 	case order.Successor != "":
 		if successor := w.member(order.Successor); successor.upstream == m && w.connected(m, successor) {
 			successor.log = m.log
 		}
+		m.clean = m.clean || m.leads != 0
 		w.stop(m)
 		m.fault = api.FaultStopped
-	case m.promoted != order.Epoch && m.fencedIn == order.Epoch:
+	case m.promoted != order.Epoch && m.fencedIn == order.Epoch && m.spent != order.Epoch:
 		w.checkPromotion(m)
-		m.log, m.promoted = m.log.fork(order.Epoch), order.Epoch
+		m.promoted = order.Epoch
 		w.startPrimary(m)
 	case m.promoted != order.Epoch:
 		w.stop(m)
 		m.fault = api.FaultInterrupted
-	case !m.up:
-		w.startPrimary(m)
+	case m.leads == 0:
+		w.reopen(m)
 	case !m.inForce:
 		m.quorum, m.mark, m.inForce = order.Quorum, m.log.write(), true
 	}
 }
 
 func (w *world) startPrimary(m *member) {
-	first := m.log.write()
-	m.server = server{up: true, leads: m.order.Epoch, quorum: m.order.Quorum, first: first, mark: first}
-	m.fault, m.inForce = "", true
+	m.log = m.log.fork(m.order.Epoch, w.newRun())
+	first := m.log.end.LSN
+	m.server = server{up: true, leads: m.order.Epoch, quorum: m.order.Quorum, began: w.now, first: first, mark: first}
+	m.fault, m.inForce, m.verifying = "", true, false
+	m.led, m.whole, m.clean, m.inquiry = m.order.Epoch, false, false, inquiry{}
 }
 
 // source returns the member from which a standby gets heartbeats now, if any.
 func (w *world) source(m *member) *member {
 	for _, p := range w.members {
-		if p.pod == m.order.Upstream.Address && p.up && p.order.Role == api.Primary && p.order.Epoch == m.order.Epoch && w.connected(m, p) {
+		if p.pod == m.order.Upstream.Address && p.leads != 0 && p.order.Role == api.Primary && p.order.Epoch == m.order.Epoch && w.connected(m, p) {
 			return p
 		}
 	}
@@ -110,8 +113,8 @@ func (w *world) follow(m *member) {
 	switch {
 	case p == nil || p.leads != m.order.Epoch || !admits(p, m):
 	case m.content == foreign: // It is left untouched.
-	case m.content == usable && p.log.holds(m.log.end):
-		m.upstream, m.stranded = p, false
+	case m.content == usable && w.continues(p, m):
+		m.upstream, m.joined, m.stranded = p, m.order.Epoch, false
 	case m.content == empty:
 		m.content = partial
 	case m.content == partial || m.copying:
@@ -120,6 +123,10 @@ func (w *world) follow(m *member) {
 		}
 	case !m.stranded:
 		m.stranded = true
+	case m.order.Reclone != "" && m.order.Winner != api.Position{} && m.order.Winner.Compare(m.log.end.Position) < 0:
+		w.count(preservations)
+		w.stop(m)
+		m.content, m.systemID, m.log, m.stranded, m.precious, m.wiped = partial, "", wal{}, false, nil, true
 	case m.order.Reclone == api.RecloneKeep:
 		m.copying = true
 	case m.order.Reclone == api.RecloneErase:
@@ -129,7 +136,15 @@ func (w *world) follow(m *member) {
 	}
 }
 
+// continues is a standby's judgement that its data lies on the primary's history.
+func (w *world) continues(p, m *member) bool {
+	end := p.log.leaves(m.log.end.Epoch)
+	shortened := m.promoted > m.joined && m.log.end.LSN < end
+	return m.joined == m.order.Epoch || m.log.end.LSN <= end && !shortened
+}
+
 func (w *world) finishCopy(m, p *member) {
+	w.checkPrecious(m, &p.log)
 	switch {
 	case m.copying:
 		w.count(clonesBeside)
@@ -139,7 +154,7 @@ func (w *world) finishCopy(m, p *member) {
 		w.count(clones)
 	}
 	w.stop(m)
-	m.content, m.systemID, m.log = usable, p.systemID, p.log
+	m.content, m.systemID, m.log, m.joined = usable, p.systemID, p.log, m.order.Epoch
 	m.copying, m.stranded, m.wiped = false, false, false
 }
 
@@ -165,9 +180,9 @@ func (w *world) keepTime(m *member) {
 		if m.alone = witnesses < m.order.Witnesses; !m.alone {
 			m.contact = w.now
 		}
-		if m.admitted && w.isolated(m) {
+		if m.leads != 0 && (m.admitted || w.now-m.began > api.IsolationFactor*timeout) && w.isolated(m) {
 			w.count(isolations)
-			w.stop(m)
+			w.crashServer(m)
 		}
 	}
 }

@@ -123,12 +123,13 @@ func (w *world) live(c *controller) bool {
 }
 
 func (w *world) reconcile(c *controller) {
+	read := c.resource
 	cluster, stored := w.decide(c)
 	if w.now < c.stoppedUntil {
 		return
 	}
 	c.due = never
-	if sent, wrote := w.sendOrders(c, cluster), w.writeObjects(c, cluster); sent || wrote || !stored || c.refusal != nil || cluster.Restless() {
+	if sent, wrote := w.sendOrders(c, cluster), w.writeObjects(c, cluster); sent || wrote || !stored || c.resource != read || c.refusal != nil || cluster.Restless() {
 		c.due = w.now + poll
 	} else if w.chance(0.2) {
 		w.checkRest(cluster)
@@ -184,7 +185,7 @@ func (w *world) next(cluster failover.Cluster) (failover.Record, error) {
 
 func same(a, b failover.Record) bool {
 	return a.Primary == b.Primary && a.Epoch == b.Epoch && a.Revision == b.Revision && a.SystemID == b.SystemID && a.Election == b.Election &&
-		a.Hibernation == b.Hibernation &&
+		a.Hibernation == b.Hibernation && slices.Equal(a.Unheard, b.Unheard) &&
 		api.Quorum(a.Guaranteed).Equal(api.Quorum(b.Guaranteed)) && api.Quorum(a.Ordered).Equal(api.Quorum(b.Ordered)) &&
 		(len(a.Requests)+len(b.Requests) == 0 || reflect.DeepEqual(a.Requests, b.Requests))
 }
@@ -196,9 +197,9 @@ func (w *world) sendOrders(c *controller, cluster failover.Cluster) (pending boo
 			continue
 		}
 		pending = true
-		// An empty volume has forgotten what its predecessor promised, and rank cannot tell which of
-		// two equals is the older.
-		doubtful := !m.Report.HasData || !m.Report.Order.Precedes(order)
+		// A volume that is empty, or has come back from a copy, has forgotten its promises. And rank
+		// cannot tell which of two equals is the older.
+		doubtful := !m.Report.HasData || m.Report.Footing != "" || !m.Report.Order.Precedes(order)
 		if doubtful && !w.live(c) || w.cut[c.party].has(i) {
 			continue
 		}

@@ -27,6 +27,9 @@ var faults = []fault{
 	{"partition", 4, (*world).partition},
 	{"link cut", 4, (*world).cutLink},
 	{"volume lost", 3, (*world).loseVolume},
+	{"power cut", 1, (*world).powerCut},
+	{"log damaged", 4, (*world).damageLog},
+	{"volume reverted", 4, (*world).revertVolume},
 	{"volume swapped", 1, (*world).swapVolume},
 	{"caches frozen", 3, func(w *world, _ *member) bool {
 		w.anyController().frozenUntil = w.now + w.upTo(15*time.Second)
@@ -212,7 +215,7 @@ func (w *world) recreate(*member) bool {
 	w.resource, w.replicas = &resource{standbys: w.anySize(), durability: w.resource.durability}, 0
 	for _, m := range w.members {
 		w.removePod(m)
-		m.reports = nil
+		m.reports, m.precious = nil, nil // The record alone says whose data to preserve.
 	}
 	for _, c := range w.controllers {
 		*c = controller{party: c.party, skew: c.skew}
@@ -231,9 +234,10 @@ func (w *world) mend(probability float64) {
 		w.cut = [parties]set{}
 	}
 	for _, m := range w.members {
-		if m.nodeDown && w.chance(probability) {
+		if m.nodeDown && !m.off(w.now) && w.chance(probability) {
 			w.tracef("the node of %s returns", m.name)
-			m.nodeDown, m.contact = false, w.now
+			m.nodeDown = false
+			w.restartAgent(m)
 		}
 	}
 }

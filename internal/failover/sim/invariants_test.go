@@ -26,8 +26,8 @@ const (
 
 // ledger is what clients have been promised.
 type ledger struct {
-	// commits holds the last acknowledged commit of each epoch, which stands for those before it.
-	commits []api.Position
+	// commits holds the last acknowledged commit of each run, which stands for those before it.
+	commits []record
 	// newest is the highest epoch that has acknowledged one.
 	newest int64
 	// choice is the latest primary to be chosen, with the log that it was chosen for.
@@ -58,7 +58,7 @@ func (w *world) votes(m *member) bool {
 	return m.name == record.Primary || slices.Contains(record.Guaranteed.Standbys, m.name)
 }
 
-func (w *world) acknowledge(p *member, commit api.Position) {
+func (w *world) acknowledge(p *member, commit record) {
 	if commit.Epoch < w.forfeitBelow {
 		w.count(forfeits)
 		return
@@ -71,7 +71,7 @@ func (w *world) acknowledge(p *member, commit api.Position) {
 		w.failf(twoPrimaries, "%s acknowledges %v after a commit in epoch %d", p.name, commit, w.newest)
 	}
 	w.newest = max(w.newest, commit.Epoch)
-	w.commits = append(slices.DeleteFunc(w.commits, func(c api.Position) bool { return c.Epoch == commit.Epoch }), commit)
+	w.commits = append(slices.DeleteFunc(w.commits, func(c record) bool { return c.run == commit.run }), commit)
 }
 
 // checkState holds at every moment.
@@ -85,7 +85,7 @@ func (w *world) checkState() {
 			if holds {
 				copies++
 			}
-			if (holds || m.content != usable) && w.votes(m) {
+			if (holds || m.content != usable || m.liar) && w.votes(m) {
 				harmless++
 			} else if m.name == record.Primary {
 				w.failf(lostCommit, "the primary %s lacks %v", m.name, commit)
@@ -99,6 +99,7 @@ func (w *world) checkState() {
 		}
 	}
 	for _, m := range w.members {
+		m.liar = m.liar && m.content == usable && (m.nodeDown || !w.holdsAll(&m.log))
 		deposed := m.admitted && m.leads < w.choice.epoch && m.leads >= w.forfeitBelow && m.order.Role == api.Primary
 		if deposed && w.now-w.choice.at > api.IsolationFactor*timeout {
 			w.failf(clientsHang, "%s still admits clients in epoch %d", m.name, m.leads)
@@ -135,7 +136,14 @@ func (w *world) checkChoice(c *controller, before failover.Cluster, next failove
 		w.failf(badData, "%s is chosen without being fenced on usable data", next.Primary)
 		return
 	}
-	if w.acceptsLoss(before) {
+	if !w.holdsAll(&winner.log) && w.anyLiar() && w.outOfReach(c, next, &winner.log) {
+		w.count(doubtedChoices)
+		w.setAside(next, &winner.log)
+		w.forfeit(next.Epoch, winner.log)
+	} else if w.acceptsLoss(before) {
+		if last.Election.Cause == v1.CauseForced {
+			w.setAside(next, &winner.log)
+		}
 		w.forfeit(next.Epoch, winner.log)
 		w.guessedEpoch = w.guessedEpoch || last.Primary == ""
 	}
@@ -163,6 +171,8 @@ func (w *world) acceptsLoss(c failover.Cluster) bool {
 	for i, m := range c.Members {
 		fenced := m.Report != nil && m.Report.Order.Epoch == record.Epoch && m.Report.Position.Epoch > 0 && !w.discarded(w.members[i])
 		switch {
+		case fenced && m.Name == record.Primary && w.members[i].liar:
+			missing++
 		case fenced && m.Name == record.Primary:
 			return false
 		case !fenced && (m.Name == record.Primary || slices.Contains(record.Guaranteed.Standbys, m.Name)):
@@ -185,11 +195,11 @@ func (w *world) acceptsLoss(c failover.Cluster) bool {
 // forfeit gives up the commits that the winner lacks, and no others.
 func (w *world) forfeit(epoch int64, winner wal) {
 	w.forfeitBelow = epoch
-	var kept []api.Position
+	var kept []record
 	for _, commit := range w.commits {
 		if !winner.holds(commit) {
 			w.count(forfeits)
-			commit.LSN = winner.reach(commit.Epoch)
+			commit.LSN = winner.reach(commit.run)
 		}
 		if commit.LSN > 0 {
 			kept = append(kept, commit)
@@ -206,7 +216,7 @@ func (w *world) checkInitialisation(m *member) {
 
 func (w *world) checkPromotion(m *member) {
 	for _, other := range w.members {
-		if other.log.reach(m.order.Epoch) > 0 {
+		if other.log.leaves(m.order.Epoch) > 0 {
 			w.failf(twoPrimaries, "%s promotes in epoch %d, of which %s has records", m.name, m.order.Epoch, other.name)
 		}
 	}
@@ -214,10 +224,11 @@ func (w *world) checkPromotion(m *member) {
 
 // checkErasure blames no erasure for the copies that went with lost volumes.
 func (w *world) checkErasure(m *member) {
+	w.checkPrecious(m, &w.source(m).log)
 	for _, commit := range w.commits {
 		var remaining int32
 		for _, other := range w.members {
-			if other != m && (other.wiped || other.log.holds(commit)) {
+			if other != m && (other.wiped || other.liar || other.log.holds(commit)) {
 				remaining++
 			}
 		}

@@ -52,6 +52,7 @@ func (w *world) runKubernetes(m *member) {
 		m.leaving = true
 	case m.pod == "" && m.ordinal < w.replicas:
 		m.pod, m.template = w.newID("pod"), w.resource.template
+		w.restartAgent(m)
 		if m.id == "" {
 			m.id = w.newID("volume")
 		}
@@ -65,7 +66,7 @@ func (w *world) removePod(m *member) {
 
 func (w *world) removeVolume(m *member) {
 	w.removePod(m)
-	m.volume, m.wiped = volume{}, true
+	m.volume, m.wiped, m.precious = volume{}, true, nil
 }
 
 // finishDeletions comes before the user withdraws a request, which cannot recall what it has begun.
@@ -90,6 +91,6 @@ func (w *world) discarded(m *member) bool {
 }
 
 func describe(r failover.Record) string {
-	return fmt.Sprintf("%d.%d primary %q, guaranteed %v, ordered %v, %s %s %s %v %s", r.Epoch, r.Revision, r.Primary, r.Guaranteed, r.Ordered,
-		r.Election.Phase, r.Election.Cause, r.Election.Target, r.Requests, r.Hibernation.Phase)
+	return fmt.Sprintf("%d.%d primary %q, guaranteed %v, ordered %v, %s %s %s %v %s %v", r.Epoch, r.Revision, r.Primary, r.Guaranteed, r.Ordered,
+		r.Election.Phase, r.Election.Cause, r.Election.Target, r.Requests, r.Hibernation.Phase, r.Unheard)
 }

@@ -6,16 +6,22 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/api"
 )
 
-// wal is a write-ahead log, told by where each of its epochs ends. An epoch has one writer, so a position
-// identifies a record and all that precede it. A copy of the value is a copy of the log.
+// record identifies one in a log, and all that precede it. Members see only its position, which is ambiguous
+// if two runs of a server write at it.
+type record struct {
+	api.Position
+	run int
+}
+
+// wal is a write-ahead log, told by where each run of a primary ends in it. A copy of the value is a copy of the log.
 type wal struct {
-	end    api.Position
+	end    record
 	before *wal
 }
 
-// fork returns the log with a first record in a new epoch.
-func (l wal) fork(epoch int64) wal {
-	return wal{end: api.Position{Epoch: epoch, LSN: l.end.LSN + 1}, before: &l}
+// fork returns the log with a first record of a new run.
+func (l wal) fork(epoch int64, run int) wal {
+	return wal{end: record{api.Position{Epoch: epoch, LSN: l.end.LSN + 1}, run}, before: &l}
 }
 
 func (l *wal) write() api.LSN {
@@ -23,17 +29,25 @@ func (l *wal) write() api.LSN {
 	return l.end.LSN
 }
 
-// reach returns how far the log goes in an epoch, or 0 if it does not pass through it.
-func (l *wal) reach(epoch int64) api.LSN {
+// last returns the last record that matches, or the zero record.
+func (l *wal) last(matches func(record) bool) record {
 	for ; l != nil; l = l.before {
-		if l.end.Epoch == epoch {
-			return l.end.LSN
+		if matches(l.end) {
+			return l.end
 		}
 	}
-	return 0
+	return record{}
 }
 
-func (l *wal) holds(p api.Position) bool { return p.LSN <= l.reach(p.Epoch) }
+// reach returns how far the log goes in a run, or 0 if it does not pass through it.
+func (l *wal) reach(run int) api.LSN { return l.last(func(r record) bool { return r.run == run }).LSN }
+
+// leaves does the same for an epoch, which is all that a member can tell.
+func (l *wal) leaves(epoch int64) api.LSN {
+	return l.last(func(r record) bool { return r.Epoch == epoch }).LSN
+}
+
+func (l *wal) holds(r record) bool { return r.LSN <= l.reach(r.run) }
 
 // upTo returns the part that a standby has when it has received this much.
 func (l wal) upTo(lsn api.LSN) wal {

@@ -28,6 +28,10 @@ type volume struct {
 	log      wal
 	// promoted is the last epoch whose promotion finished here, and rewound the last that began a rewind.
 	promoted, rewound int64
+	// joined is the last epoch on whose history the log was found to lie.
+	joined int64
+	// clean means that a primary has shut down in order, and that no server has run since.
+	clean bool
 	// terminating means that the deletion of its claim is on its way.
 	terminating bool
 }
@@ -40,19 +44,26 @@ type server struct {
 	fencedIn int64
 	upstream *member
 	caughtUp bool
+	// proven means that it has caught up with some primary in this run.
+	proven bool
 
 	// These are a primary's. It goes on using them until its agent acts on a new order.
 	leads    int64
 	quorum   api.Quorum
 	admitted bool
-	// first is its own first write, mark its first under the order in force, and acked its last commit.
-	first, mark, acked api.LSN
+	// began is when it took office.
+	began time.Duration
+	// first is its own first write, mark its first under the order in force, acked its last commit, and sent
+	// the last that a standby has received.
+	first, mark, acked, sent api.LSN
 }
 
 // findings is the part of a report that the agent works out.
 type findings struct {
 	fault                            api.Fault
 	position                         api.Position
+	footing                          api.Footing
+	verifying                        bool
 	streaming                        set
 	alone, silent, stranded, settled bool
 }
@@ -67,6 +78,16 @@ type agent struct {
 	contact time.Duration
 	// copying means that a clone is being made beside the data.
 	copying bool
+
+	// booted is when it started, and inherited the order that it then found.
+	booted    time.Duration
+	inherited api.Order
+	// led is the last epoch in which it has run a primary, and whole means that the next may start as one.
+	led   int64
+	whole bool
+	// spent is the last epoch in which an earlier run of a server may have told a position.
+	spent int64
+	inquiry
 }
 
 type member struct {
@@ -79,6 +100,15 @@ type member struct {
 	leaving, cordoned, nodeDown bool
 	// wiped means that it has lost a volume, and has not been cloned since.
 	wiped bool
+	// liar means that its disk has lost what it had flushed, and that it has lacked a commit ever since.
+	liar bool
+	// lied outlasts that, until it has streamed or led again.
+	lied bool
+	// precious holds the commits that an election has gone ahead without, and that its volume must keep.
+	precious []record
+	// copy is a snapshot of its volume, and boots the time before which its node cannot return.
+	copy  volume
+	boots time.Duration
 	volume
 	agent
 
@@ -112,7 +142,7 @@ func (m *member) alive() bool { return m.pod != "" && !m.nodeDown }
 
 func (m *member) ordered() bool { return m.alive() && m.order.Pod == m.pod }
 
-func (m *member) ready() bool { return m.up && (m.leads == 0 || m.admitted) }
+func (m *member) ready() bool { return m.up && !m.verifying && (m.leads == 0 || m.admitted) }
 
 func (m *member) latest() *snapshot {
 	if len(m.reports) == 0 {
@@ -139,6 +169,7 @@ func (w *world) accept(m *member, order api.Order) {
 
 // publish makes a new report if anything in it has changed.
 func (w *world) publish(m *member) {
+	m.footing = w.footing(m)
 	key := reportKey{m.findings, m.pod, m.id, m.content, m.accepted, m.up, m.ready()}
 	if last := m.latest(); !m.alive() || last != nil && last.key == key {
 		return
@@ -146,9 +177,12 @@ func (w *world) publish(m *member) {
 	s := &snapshot{key: key, log: m.log, Report: api.Report{
 		Pod: m.pod, Volume: m.id, HasData: m.content != empty, SystemID: m.systemID, Order: m.order,
 		Fault: m.fault, Alone: m.alone, Silent: m.silent,
-		Progress: api.Progress{Phase: api.PhaseWaiting, Ready: m.ready(), Settled: m.settled, Position: m.position, Stranded: m.stranded},
+		Progress: api.Progress{Phase: api.PhaseWaiting, Ready: m.ready(), Settled: m.settled, Position: m.position, Whole: m.position.LSN, Footing: m.footing, Stranded: m.stranded},
 	}}
-	if m.up {
+	switch {
+	case m.verifying:
+		s.Phase = api.PhaseVerifying
+	case m.up:
 		s.Phase = api.PhaseRunning
 	}
 	for _, other := range w.members {
@@ -169,7 +203,7 @@ func (s *snapshot) String() string {
 		name string
 	}{
 		{s.Order.Pod != s.Pod, "new-pod"}, {s.Ready, "ready"}, {s.Settled, "settled"}, {s.Position.Epoch > 0, "fenced"},
-		{s.Alone, "alone"}, {s.Silent, "silent"}, {s.Stranded, "stranded"}, {len(s.Streaming) > 0, fmt.Sprint("streaming", s.Streaming)},
+		{s.Footing != "", string(s.Footing)}, {s.Alone, "alone"}, {s.Silent, "silent"}, {s.Stranded, "stranded"}, {len(s.Streaming) > 0, fmt.Sprint("streaming", s.Streaming)},
 	} {
 		if flag.set {
 			words = append(words, flag.name)

@@ -15,7 +15,7 @@ const patience = 5 * time.Minute
 // calm ends every fault but the errors of clocks. The user deletes the claims that hold foreign data.
 func (w *world) calm() {
 	w.tracef("the faults stop")
-	w.stormy = false
+	w.stormy, w.calmed = false, true
 	w.mend(1)
 	for _, m := range w.members {
 		m.cordoned = false
@@ -39,23 +39,30 @@ func (w *world) await(amiss func() string) {
 		}
 		w.step(poll + w.upTo(4*poll))
 		w.rescue()
+		if w.calmed {
+			w.mend(1)
+		}
 	}
 }
 
-// rescue is the user who forces a promotion, but only where lost volumes leave no safe one.
+// rescue is the user who forces a promotion, but only where lost or spoilt volumes leave no safe one.
 func (w *world) rescue() {
 	record := &w.resource.record
-	if record.Primary == "" || record.SystemID == "" || w.member(record.Primary).content == usable || w.controllers[0].refusal == nil {
+	if w.resource.standbys == 1 && record.Settled() && w.chance(0.02) && slices.ContainsFunc(w.members[:], w.discarded) {
+		w.withdraw() // A scale-in has made a member that was to be replaced the one that commits depend on.
+	}
+	if record.Primary == "" || record.SystemID == "" || !spoilt(w.member(record.Primary)) || w.controllers[0].refusal == nil {
 		return
 	}
 	var gone int32
 	var best *member
 	for _, m := range w.members {
-		switch {
-		case !w.votes(m):
-		case m.content != usable || w.discarded(m):
+		if w.votes(m) && (spoilt(m) || w.discarded(m)) {
 			gone++
-		case best == nil || m.log.end.Compare(best.log.end) > 0:
+		}
+		switch {
+		case !w.votes(m), m.content != usable, w.discarded(m):
+		case best == nil || m.log.end.Compare(best.log.end.Position) > 0:
 			best = m
 		}
 	}
@@ -69,6 +76,8 @@ func (w *world) rescue() {
 	w.tracef("the user forces %s", best.name)
 	w.ask(v1.ActionForcePromote, best)
 }
+
+func spoilt(m *member) bool { return m.content != usable || m.lied }
 
 // unrecovered names something that keeps the cluster from being all that its spec asks for.
 func (w *world) unrecovered() string {

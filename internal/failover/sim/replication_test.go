@@ -24,7 +24,7 @@ func (w *world) serve(p *member) {
 	}
 	if p.admitted && flushed > max(p.acked, p.first) {
 		p.acked = flushed
-		w.acknowledge(p, api.Position{Epoch: p.leads, LSN: flushed})
+		w.acknowledge(p, p.log.upTo(flushed).end)
 	}
 }
 
@@ -36,12 +36,17 @@ func (w *world) ship(p *member) api.LSN {
 		if s.upstream != p || !admits(p, s) || !w.connected(p, s) {
 			continue
 		}
-		if lag := int(p.log.end.LSN - s.log.end.LSN); lag > 0 && w.chance(0.4) {
+		switch lag := int(p.log.end.LSN) - int(s.log.end.LSN); {
+		case lag < 0:
+			continue // It asks for log that the primary has yet to write.
+		case lag > 0 && w.chance(0.4):
 			s.log = p.log
-		} else {
+		default:
 			s.log = p.log.upTo(s.log.end.LSN + api.LSN(w.rand.IntN(lag+1)))
 		}
+		p.sent = max(p.sent, s.log.end.LSN)
 		if s.caughtUp = s.caughtUp || s.log.end == p.log.end; s.caughtUp {
+			s.proven, s.lied, p.lied = true, false, false
 			p.streaming |= 1 << s.ordinal
 		}
 		if slices.Contains(p.quorum.Standbys, s.name) {

@@ -51,7 +51,7 @@ func TestHistories(t *testing.T) {
 }
 
 func TestSabotageLosesACommit(t *testing.T) {
-	for name, s := range map[string]sabotage{"without the fence": noFence, "without the quorum rule": noQuorum} {
+	for name, s := range map[string]sabotage{"without the fence": noFence, "without the quorum rule": noQuorum, "with trust in disks": noDoubt} {
 		t.Run(name, func(t *testing.T) {
 			for i := range uint64(2000) {
 				w := newWorld(*firstSeed+i, newTally())

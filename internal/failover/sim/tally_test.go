@@ -12,6 +12,9 @@ const (
 	forcedChoices
 	asyncChoices
 	forfeits
+	resumptions
+	doubtedChoices
+	preservations
 	quorumChanges
 	loweredCounts
 	rewinds
@@ -42,6 +45,9 @@ var expected = [eventKinds]struct {
 	forcedChoices:  {"forced choices", 40},
 	asyncChoices:   {"unsafe choices under Async", 50},
 	forfeits:       {"losses under force or Async", 25},
+	resumptions:    {"primaries that resumed after an inquiry", 190},
+	doubtedChoices: {"choices that left out the only holders of a commit, after a disk lied", 2},
+	preservations:  {"data preserved", 6},
 	quorumChanges:  {"quorum changes", 1500},
 	loweredCounts:  {"quorum changes that lowered the count", 500},
 	rewinds:        {"rewinds", 110},

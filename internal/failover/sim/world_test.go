@@ -26,6 +26,7 @@ type sabotage string
 const (
 	intact   sabotage = ""
 	noFence  sabotage = "members tell a position, but go on acknowledging the old primary"
+	noDoubt  sabotage = "a member trusts its disk, so a primary that restarts writes on in its epoch"
 	noQuorum sabotage = "one fenced member is enough for a choice"
 )
 
@@ -42,6 +43,8 @@ type world struct {
 	// stormy means that messages and processes are unreliable, and delay is how often one is held up then.
 	stormy bool
 	delay  float64
+	// calmed means that the faults have stopped.
+	calmed bool
 
 	resource *resource
 	replicas int
@@ -85,6 +88,7 @@ func (w *world) run() {
 			w.inflict(bag[w.rand.IntN(len(bag))])
 		}
 		w.mend(repair)
+		w.copyVolumes()
 		w.step(w.upTo(4 * poll))
 	}
 	w.calm()
@@ -137,6 +141,11 @@ func (w *world) upTo(d time.Duration) time.Duration { return time.Duration(w.ran
 func (w *world) newID(kind string) string {
 	w.ids++
 	return kind + strconv.Itoa(w.ids)
+}
+
+func (w *world) newRun() int {
+	w.ids++
+	return w.ids
 }
 
 func (w *world) tracef(format string, args ...any) {

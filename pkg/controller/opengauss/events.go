@@ -22,6 +22,7 @@ var causes = map[v1.ElectionCause]string{
 	v1.CauseDiskStalled: "the primary's disk stalled",
 	v1.CauseDataLost:    "the primary's data was lost",
 	v1.CauseInterrupted: "a promotion was interrupted",
+	v1.CauseRestarted:   "the primary had restarted, and had to show that its log was whole",
 	v1.CauseStatusLost:  "the status did not tell the primary",
 	v1.CauseRestored:    "the data was restored from a backup",
 	v1.CauseForced:      "a promotion was forced",
@@ -56,6 +57,8 @@ func describeOutcome(record failover.Record) (kind, reason, outcome string) {
 	switch {
 	case record.Election.Cause == v1.CauseRestored:
 		return corev1.EventTypeNormal, "Promoted", record.Primary + " became the primary"
+	case record.Resumed():
+		return corev1.EventTypeNormal, "Promoted", outcome
 	case !record.Planned():
 		return corev1.EventTypeWarning, "FailedOver", outcome
 	case record.Primary == from:

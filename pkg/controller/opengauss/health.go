@@ -160,7 +160,7 @@ func (p *pass) explain(m member) *status.Problem {
 	case r.Failure != "" && (primary || !m.serving()):
 		return status.Problemf(reasonServerFailed, "%s", r.Failure)
 	case r.Phase == api.PhaseCloning && r.Stranded:
-		return status.Problemf(reasonRecloning, "its data cannot follow the primary, so it is cloned again")
+		return status.Problemf(reasonRecloning, "it is cloned again, because %s", cmp.Or(r.Repair, "its data cannot follow the primary"))
 	case !m.serving():
 		return status.Problemf(string(r.Phase), "%s", activities[r.Phase])
 	case primary && !r.Ready:
@@ -181,5 +181,6 @@ var activities = map[api.Phase]string{
 	api.PhaseRestoring:    "fetching a backup and replaying the archived log",
 	api.PhaseCloning:      "cloning the primary",
 	api.PhaseRewinding:    "undoing the records that the primary does not have",
+	api.PhaseVerifying:    "asking the other members whether they hold more of its log, before it starts again",
 	api.PhaseStarting:     "the server is starting or stopping",
 }

@@ -31,6 +31,9 @@ type elections struct {
 type total struct{ count, seconds float64 }
 
 func (t *tally) add(og *v1.OpenGauss, ended failover.Record, took time.Duration) {
+	if ended.Resumed() {
+		return
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	key := cache.MetaObjectToName(og)

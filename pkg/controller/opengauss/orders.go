@@ -22,9 +22,9 @@ func (p *pass) sendOrders(ctx context.Context) {
 			continue
 		}
 		// An empty volume remembers no epoch, so it would obey any old order, even one to initialise a
-		// cluster that has since had data. And of two orders with one rank, a member takes the later to
+		// cluster that has since had data. One that has come back from a copy is no better. And of two orders with one rank, a member takes the later to
 		// arrive, so a replica that has lost the API server would keep undoing another's.
-		unranked := !m.Report.HasData || !m.Report.Order.Precedes(order)
+		unranked := !m.Report.HasData || m.Report.Footing != "" || !m.Report.Order.Precedes(order)
 		// A member that has missed a change of spec.backup would start on the old bucket.
 		withdraw := order.Role == api.Primary && p.holdsObsoleteArchive(m)
 		_ = p.orders.Start(ctx, p.key, orderSlot(m, order), m.agent.task(func(ctx context.Context, agent agentClient) error {

@@ -73,6 +73,7 @@ func (p *pass) describeMembers(next *v1.OpenGaussStatus) {
 	}
 	next.ReadyMaster, next.ReadyReplicas = strconv.Itoa(ready[api.Primary]), strconv.Itoa(ready[api.Standby])
 	p.describeHibernation()
+	p.describeHistory()
 	p.report.Add(v1.ConditionAgentsCurrent, p.reviewAgents())
 	health, preparedness := p.asPlanned(unready, p.health(unready, len(next.Members)), p.preparedness())
 	p.report.Add(v1.ConditionFailoverReady, preparedness)

@@ -119,6 +119,11 @@ func (e Engine) build(ctx context.Context, dir string, config engine.Config, pri
 // SystemID implements engine.Engine.
 func (Engine) SystemID(dir string) (string, error) { return postmaster.SystemID(dir) }
 
+// CleanEnd implements engine.Engine.
+func (Engine) CleanEnd(ctx context.Context, dir string) (api.LSN, error) {
+	return postmaster.CleanEnd(ctx, dir, "pg_xlog")
+}
+
 // Start implements engine.Engine.
 func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
 	if err := release.Check(dir); err != nil {

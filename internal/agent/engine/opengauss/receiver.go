@@ -106,7 +106,7 @@ func (s *server) endReceiver() error {
 
 // Fence pins the server to the link that leads nowhere, and waits until replay has found no more log. To
 // prohibit connections would not do: that fails while a stream lives, and can stall the next one for 10 s.
-func (s *server) Fence(ctx context.Context) (none api.Position, _ error) {
+func (s *server) Fence(ctx context.Context) (none engine.End, _ error) {
 	conn, err := s.Session(ctx)
 	if err != nil {
 		return none, err
@@ -127,7 +127,7 @@ func (s *server) Fence(ctx context.Context) (none api.Position, _ error) {
 	}
 	position, err := readReplayed(ctx, conn)
 	if err != nil || drained {
-		return position, err
+		return engine.End{Position: position, Whole: position.LSN}, err
 	}
 	return none, s.hurry(ctx, conn, position.LSN)
 }

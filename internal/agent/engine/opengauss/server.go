@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -96,8 +97,7 @@ func (s *server) Observe(ctx context.Context) (state engine.State, err error) {
 		s.log.Forget()
 	}
 	state.Admission = engine.Admission{ByAddress: true, Peers: s.admitted}
-	state.Complaint = s.log.Complaint()
-	s.log.Diagnose(&state, err)
+	state.Complaint = s.log.Explain(err)
 	return state, err
 }
 
@@ -177,3 +177,11 @@ func (s *server) RetainWAL(ctx context.Context, needs []api.Need) ([]api.Need, e
 
 // Stop waits for a frozen standby until wal_sender_timeout. Version 5 cannot end one stream without all.
 func (s *server) Stop(ctx context.Context, _ string) { _ = s.Shutdown(ctx) }
+
+// Abort kills a server that is held. Its threads would otherwise all run for a moment, and one may cancel a commit.
+func (s *server) Abort() {
+	if s.Held() {
+		s.Signal(syscall.SIGKILL)
+	}
+	s.Server.Abort()
+}

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
@@ -17,6 +18,9 @@ import (
 // Superuser is the operating system account that the server runs as, and its role. The role has no
 // password, so it is reachable only over the socket, from inside the container.
 const Superuser = "postgres"
+
+// standbyFile has a server start as a standby.
+const standbyFile = "standby.signal"
 
 var release = postmaster.NewRelease("PostgreSQL", "postgres", `\(PostgreSQL\) (\d+)`, "PG_VERSION")
 
@@ -66,6 +70,11 @@ func (e Engine) Clone(ctx context.Context, dir string, config engine.Config, _ e
 // SystemID implements engine.Engine.
 func (Engine) SystemID(dir string) (string, error) { return postmaster.SystemID(dir) }
 
+// CleanEnd implements engine.Engine.
+func (Engine) CleanEnd(ctx context.Context, dir string) (api.LSN, error) {
+	return postmaster.CleanEnd(ctx, dir, "pg_wal")
+}
+
 // Start implements engine.Engine.
 func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
 	if err := release.Check(dir); err != nil {
@@ -80,7 +89,9 @@ func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
 		if err := removeStrayHistory(dir); err != nil {
 			return nil, err
 		}
-		files = append(files, conf.File{Path: filepath.Join(dir, "standby.signal")})
+		files = append(files, conf.File{Path: filepath.Join(dir, standbyFile)})
+	} else if err := postmaster.Remove(dir, standbyFile); err != nil {
+		return nil, err
 	}
 	if err := conf.Write(files...); err != nil {
 		return nil, err
@@ -90,6 +101,7 @@ func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
 		return nil, err
 	}
 	s.role, s.stamp, s.altered = config.Role, stamp, lastAltered(dir)
+	s.launched, s.attached = time.Now(), config.Upstream != ""
 	s.restarts, s.owned = restarts, e.owned(config)
 	s.gated.Store(config.Role == api.Standby) // A primary's checkpointer may not have read the setting yet.
 	return s, nil

@@ -32,12 +32,15 @@ const (
 type recovery struct {
 	// idle means that the startup process has found no source of WAL, and sleeps. It reads its
 	// configuration before it looks again, so with no upstream there it starts no receiver.
-	idle, blocked bool
-	receiver      int
-	received      api.LSN
+	idle, blocked      bool
+	receiver           int
+	received, replayed api.LSN
 }
 
-func (s *server) Fence(ctx context.Context) (none api.Position, _ error) {
+func (s *server) Fence(ctx context.Context) (none engine.End, _ error) {
+	if s.mute.Load() {
+		return s.fenceMute()
+	}
 	conn, err := s.Session(ctx)
 	if err != nil {
 		return none, err
@@ -76,7 +79,7 @@ func (s *server) Fence(ctx context.Context) (none api.Position, _ error) {
 		return none, cmp.Or(err, engine.ErrRestart)
 	}
 	s.resisting = time.Time{}
-	return position, nil
+	return engine.End{Position: position, Whole: r.replayed}, nil
 }
 
 func (s *server) resist() error {
@@ -94,8 +97,8 @@ func readRecovery(ctx context.Context, conn *pgx.Conn) (r recovery, _ error) {
 		SELECT coalesce(wait_event = 'RecoveryRetrieveRetryInterval', false),
 		       coalesce(wait_event_type IN ('Lock', 'BufferPin') OR wait_event LIKE 'RecoveryConflict%', false) OR pg_is_wal_replay_paused(),
 		       coalesce((SELECT pid FROM pg_stat_activity WHERE backend_type = 'walreceiver'), 0),
-		       coalesce(pg_last_wal_receive_lsn() - '0/0', 0)::bigint
-		FROM pg_stat_activity WHERE backend_type = 'startup'`).Scan(&r.idle, &r.blocked, &r.receiver, &r.received)
+		       coalesce(pg_last_wal_receive_lsn() - '0/0', 0)::bigint, (pg_last_wal_replay_lsn() - '0/0')::bigint
+		FROM pg_stat_activity WHERE backend_type = 'startup'`).Scan(&r.idle, &r.blocked, &r.receiver, &r.received, &r.replayed)
 	return r, err
 }
 
@@ -123,15 +126,11 @@ func (s *server) identify(ctx context.Context) (position api.Position, _ error) 
 }
 
 func (s *server) Promote(ctx context.Context, epoch int64) error {
-	conn, err := s.Session(ctx)
-	if err != nil {
-		return err
-	}
 	if err := fillHistory(s.dir, epoch); err != nil {
 		return err
 	}
-	// The waiting form of pg_promote looks only every 100 ms.
-	if _, err := conn.Exec(ctx, endSessions+"; SELECT pg_promote(false)"); err != nil {
+	conn, err := s.askPromotion(ctx)
+	if err != nil {
 		return err
 	}
 	for recovering := true; recovering; {
@@ -144,7 +143,22 @@ func (s *server) Promote(ctx context.Context, epoch int64) error {
 	if timeline, err := currentTimeline(ctx, conn); err != nil || timeline != epoch {
 		return cmp.Or(err, fmt.Errorf("the server was promoted to timeline %d in epoch %d", timeline, epoch))
 	}
+	if history, err := readHistory(s.dir, epoch); err != nil || len(history) == 0 || history[len(history)-1].LSN < s.told {
+		return cmp.Or(err, errors.New("the server has replayed less than its log was read to hold"))
+	}
 	// No member can be rewound before a checkpoint, and the server's own is spread over minutes.
 	time.AfterFunc(settleAfter, func() { _ = s.Checkpoint(context.WithoutCancel(ctx)) })
 	return nil
+}
+
+// askPromotion returns a session on which its end can be awaited. The waiting form of pg_promote looks only every 100 ms.
+func (s *server) askPromotion(ctx context.Context) (*pgx.Conn, error) {
+	if s.mute.Load() {
+		return s.promoteMute(ctx)
+	}
+	conn, err := s.Session(ctx)
+	if err == nil {
+		_, err = conn.Exec(ctx, endSessions+"; SELECT pg_promote(false)")
+	}
+	return conn, err
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
@@ -33,6 +34,8 @@ type serverLog struct {
 	stranded atomic.Bool
 	// outgrown means that the primary has raised a limit above this standby's.
 	outgrown atomic.Bool
+	// consistent is when recovery reached a consistent state.
+	consistent atomic.Pointer[time.Time]
 }
 
 func (l *serverLog) Add(line string) {
@@ -49,6 +52,9 @@ func (l *serverLog) Add(line string) {
 	}
 	if text == "WARNING:  hot standby is not possible because of insufficient parameter settings" {
 		l.outgrown.Store(true)
+	}
+	if strings.HasPrefix(text, "LOG:  consistent recovery state reached") {
+		l.consistent.Store(new(time.Now()))
 	}
 	fatal := level == "FATAL" || level == "PANIC" || level == "LOG" && strings.Contains(text, ") was terminated by signal")
 	l.Note(level, processID.ReplaceAllString(text, "$1"), fatal)

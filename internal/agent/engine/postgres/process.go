@@ -12,7 +12,7 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
-// senderGrace is how long a switchover waits for the standbys that are not its target.
+// senderGrace is how long a shutdown waits for the senders that it does not need.
 const senderGrace = 100 * time.Millisecond
 
 func (s *server) Mark(ctx context.Context) (position api.LSN, err error) {
@@ -29,9 +29,9 @@ func (s *server) Mark(ctx context.Context) (position api.LSN, err error) {
 }
 
 func (s *server) Stop(ctx context.Context, successor string) {
-	if successor != "" {
-		// A fast shutdown waits for every standby, even a frozen one.
-		go s.dismiss(s.sendersBut(ctx, successor))
+	if s.role == api.Primary {
+		// A fast shutdown waits until every sender's client has confirmed all, which some never do.
+		go s.dismiss(s.needless(ctx, successor))
 	}
 	_ = s.Shutdown(ctx)
 }
@@ -49,13 +49,15 @@ func (s *server) dismiss(senders []int) {
 	}
 }
 
-// sendersBut returns the processes that serve other standbys and clones, as far as the server tells.
-func (s *server) sendersBut(ctx context.Context, standby string) []int {
+// needless returns the senders that a shutdown need not wait for, as far as the server tells: all but the
+// successor's or, with none named, the standbys'. Only the name of a clone or a backup has a space.
+func (s *server) needless(ctx context.Context, successor string) []int {
 	conn, err := s.Session(ctx)
 	if err != nil {
 		return nil
 	}
-	rows, _ := conn.Query(ctx, "SELECT pid FROM pg_stat_replication WHERE usename = $1 AND application_name <> $2", api.MemberName, standby)
+	rows, _ := conn.Query(ctx, `SELECT pid FROM pg_stat_replication
+		WHERE NOT coalesce(usename = $1 AND (application_name = $2 OR $2 = '' AND application_name NOT LIKE '% %'), false)`, api.MemberName, successor)
 	pids, _ := pgx.CollectRows(rows, pgx.RowTo[int])
 	return pids
 }

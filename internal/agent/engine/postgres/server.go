@@ -34,6 +34,13 @@ type server struct {
 	receiver int
 	// resisting is when a fence first met what only a restart may cure.
 	resisting time.Time
+
+	launched time.Time
+	// attached means that the server has had an upstream in this run, and logRead that its log has been looked at.
+	attached, logRead bool
+	// mute means that the last look found it so, and told is the end of the log that a fence then read.
+	mute atomic.Bool
+	told api.LSN
 }
 
 func (s *server) Configure(config engine.Config) error {
@@ -41,6 +48,7 @@ func (s *server) Configure(config engine.Config) error {
 	if stamp == s.stamp {
 		return nil
 	}
+	s.attached = s.attached || config.Upstream != ""
 	if standbyNames(config) == "" {
 		s.gated.Store(false)
 	}
@@ -61,16 +69,19 @@ func (s *server) Observe(ctx context.Context) (engine.State, error) {
 	}
 	var state engine.State
 	err := s.query(ctx, &state)
-	if err == nil && !s.undoOverrides(ctx) {
-		state.Configured = false
+	switch {
+	case err == nil:
+		s.mute.Store(false)
+		state.Configured = s.undoOverrides(ctx) && state.Configured
+	case s.role == api.Standby && postmaster.NotReady(err):
+		err = s.diagnose(&state, err)
 	}
 	if state.Receiving || err == nil && s.role == api.Primary {
 		s.log.Forget()
 		s.log.stranded.Store(false)
 	}
-	state.Complaint, state.Stranded = s.log.Complaint(), s.log.stranded.Load()
+	state.Complaint, state.Stranded = s.log.Explain(err), s.log.stranded.Load()
 	state.Starved = state.Starved && !state.Receiving && !strings.Contains(state.Complaint, "could not connect to the primary server")
-	s.log.Diagnose(&state, err)
 	return state, err
 }
 

@@ -22,16 +22,11 @@ func SlotName(member string) string { return SlotPrefix + strings.ReplaceAll(mem
 // SystemID reads the first field of the control file. It is the same in every version, so it can be read
 // even from an image that cannot run the data. Restored data adds the mark that sets it apart.
 func SystemID(dir string) (string, error) {
-	control, err := os.Open(filepath.Join(dir, "global", "pg_control"))
+	control, err := ReadControl(dir)
 	if err != nil {
 		return "", err
 	}
-	defer control.Close()
-	var id uint64
-	if err := binary.Read(control, binary.NativeEndian, &id); err != nil {
-		return "", fmt.Errorf("reading %s: %w", control.Name(), err)
-	}
-	parts := []string{strconv.FormatUint(id, 10)}
+	parts := []string{strconv.FormatUint(binary.NativeEndian.Uint64(control), 10)}
 	for _, mark := range restoredMarks(dir) {
 		parts = append(parts, strings.TrimPrefix(mark, restoredPrefix))
 	}

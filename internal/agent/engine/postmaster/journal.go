@@ -4,15 +4,6 @@ import (
 	"errors"
 	"strings"
 	"sync"
-	"time"
-
-	"github.com/dbwright/dbwright/internal/agent/engine"
-)
-
-const (
-	cannotConnectNow = "57P03"
-	// muteAfter is how long a consistent standby may refuse sessions before it is taken to wait for more log.
-	muteAfter = 10 * time.Second
 )
 
 // ErrWrongRole means that a server was promoted, or started, other than by the agent.
@@ -23,17 +14,12 @@ type Journal struct {
 	mu       sync.Mutex
 	fatal    string
 	detailed bool // The previous line was the fatal one, so a DETAIL line belongs to it.
-	// consistent is when recovery reached a consistent state.
-	consistent time.Time
 }
 
 // Note takes the next line. Its text begins with its level, and is empty if the line is a session's.
 func (j *Journal) Note(level, text string, fatal bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if strings.HasPrefix(text, "LOG:  consistent recovery state reached") {
-		j.consistent = time.Now()
-	}
 	fatal = fatal && !strings.HasPrefix(j.fatal, "PANIC:") // All that follows a panic is its effect.
 	switch {
 	case fatal:
@@ -59,14 +45,13 @@ func (j *Journal) Forget() {
 	j.fatal = ""
 }
 
-// Diagnose adds to a state what can be told of why the server gave no answer.
-func (j *Journal) Diagnose(state *engine.State, unanswered error) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	switch {
-	case errors.Is(unanswered, ErrWrongRole):
-		state.Complaint = unanswered.Error()
-	case refusedWith(unanswered, cannotConnectNow) && !j.consistent.IsZero() && time.Since(j.consistent) > muteAfter:
-		state.Mute, state.Complaint = true, "the server accepts no session until it has replayed more log, as after a transaction with over 64 subtransactions"
+// Explain returns why a server gave no answer, as far as that can be told.
+func (j *Journal) Explain(unanswered error) string {
+	if errors.Is(unanswered, ErrWrongRole) {
+		return unanswered.Error()
 	}
+	return j.Complaint()
 }
+
+// NotReady reports whether a session was refused by a server that is starting or stopping.
+func NotReady(err error) bool { return refusedWith(err, "57P03") }

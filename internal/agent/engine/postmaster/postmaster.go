@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -39,6 +40,10 @@ type Server struct {
 	conn    *pgx.Conn
 	// pulse holds the session for pings, or nil, while no ping has it.
 	pulse chan *pgx.Conn
+
+	holding sync.Mutex
+	// held means that the server's first process has been stopped, and ending that it may not be any more.
+	held, ending bool
 }
 
 // Launch starts a server on the data in dir. The command need name neither that nor the socket.
@@ -74,12 +79,44 @@ func (s *Server) SignalThread(name string, sig syscall.Signal) bool {
 // Reload has the server read its files again. A signal also reaches one that accepts no session.
 func (s *Server) Reload() { s.Signal(syscall.SIGHUP) }
 
+// Hold implements engine.Process. It stops the process that takes connections, which the kernel then queues.
+func (s *Server) Hold(held bool) {
+	s.holding.Lock()
+	defer s.holding.Unlock()
+	switch {
+	case held == s.held || s.ending:
+		return
+	case held:
+		s.Signal(syscall.SIGSTOP)
+	default:
+		s.Signal(syscall.SIGCONT)
+	}
+	s.held = held
+}
+
+// Held reports whether the server is being held.
+func (s *Server) Held() bool {
+	s.holding.Lock()
+	defer s.holding.Unlock()
+	return s.held
+}
+
+// end sends a signal that stops the server. One that is held finds it before any connection.
+func (s *Server) end(sig syscall.Signal) {
+	s.holding.Lock()
+	defer s.holding.Unlock()
+	s.Signal(sig)
+	if s.ending = true; s.held {
+		s.Signal(syscall.SIGCONT)
+	}
+}
+
 // Shutdown stops the server, cleanly until ctx ends and abruptly then. It returns nil after a clean stop.
 func (s *Server) Shutdown(ctx context.Context) error {
 	if s.conn != nil {
 		_ = s.conn.Close(ctx)
 	}
-	s.process.Signal(syscall.SIGINT)
+	s.end(syscall.SIGINT)
 	defer context.AfterFunc(ctx, s.Abort)()
 	if <-s.Exited(); s.process.Err() != nil {
 		return s.Err()
@@ -89,7 +126,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 
 // Abort implements engine.Process.
 func (s *Server) Abort() {
-	s.process.Signal(syscall.SIGQUIT)
+	s.end(syscall.SIGQUIT)
 	time.AfterFunc(abortGrace, func() { s.process.Signal(syscall.SIGKILL) })
 }
 

@@ -68,7 +68,8 @@ func (s Socket) Connect(ctx context.Context, database string) (*pgx.Conn, error)
 	if err != nil {
 		return nil, err
 	}
-	return pgx.ConnectConfig(ctx, config)
+	conn, err := pgx.ConnectConfig(ctx, config)
+	return conn, blameData(err)
 }
 
 // With uses a session of its own.

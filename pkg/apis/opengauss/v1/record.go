@@ -27,9 +27,25 @@ type Replication struct {
 	// Election is the latest failover or switchover.
 	// +optional
 	Election Election `json:"election,omitzero"`
+	// Unheard lists the members that an election went ahead without, although they may hold commits that the
+	// winner lacked. One that turns out to is not rewound: its data is preserved.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=9
+	Unheard []Unheard `json:"unheard,omitempty"`
 	// Hibernation is set from when the cluster begins to stop until its primary serves again.
 	// +optional
 	Hibernation Hibernation `json:"hibernation,omitzero"`
+}
+
+// Unheard is a member that has not followed a primary since an election went ahead without it.
+type Unheard struct {
+	// Member is the name of its pod.
+	Member string `json:"member"`
+	// Epoch is that of the winner's last record.
+	Epoch int64 `json:"epoch"`
+	// LSN is where the winner's log ended, in bytes.
+	LSN int64 `json:"lsn"`
 }
 
 // Hibernation is how far the cluster has followed spec.hibernate.
@@ -82,6 +98,9 @@ type Election struct {
 	// From is the primary that it began with.
 	// +optional
 	From string `json:"from,omitempty"`
+	// FromEpoch is the epoch that From led.
+	// +optional
+	FromEpoch int64 `json:"fromEpoch,omitempty"`
 	// Target is the member that is meant to win, if one is.
 	// +optional
 	Target string `json:"target,omitempty"`
@@ -121,6 +140,7 @@ const (
 	CauseDiskStalled ElectionCause = "DiskStalled"
 	CauseDataLost    ElectionCause = "DataLost"
 	CauseInterrupted ElectionCause = "Interrupted"
+	CauseRestarted   ElectionCause = "Restarted"
 	CauseStatusLost  ElectionCause = "StatusLost"
 	CauseForced      ElectionCause = "Forced"
 )

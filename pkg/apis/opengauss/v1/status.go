@@ -25,6 +25,9 @@ const (
 	ConditionHibernated = "Hibernated"
 	// ConditionFailoverReady is true when the primary could be lost now, and no commit with it.
 	ConditionFailoverReady = "FailoverReady"
+	// ConditionHistoryIntact is false while a member keeps data that may hold commits which the primary lacks,
+	// or has yet to be heard after an election that went ahead without it. It is absent otherwise.
+	ConditionHistoryIntact = "HistoryIntact"
 	// ConditionNetworkPolicyReady is true when the members have the wanted NetworkPolicy. It is absent
 	// if they need none.
 	ConditionNetworkPolicyReady = "NetworkPolicyReady"

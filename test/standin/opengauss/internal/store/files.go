@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"encoding/binary"
+	"hash/crc32"
 	"io/fs"
 	"maps"
 	"os"
@@ -23,7 +24,7 @@ const (
 	DoubleWriteFile = "global/pg_dw_single"
 )
 
-// Control is the content of ControlFile. Only the place of its first field is real.
+// Control is the content of ControlFile. Only the place of its first field is real, and that a checksum follows the last.
 type Control struct {
 	SystemID   uint64
 	Checkpoint LSN
@@ -47,7 +48,8 @@ func ReadControl(dir string) (control Control, _ error) {
 // Write replaces ControlFile.
 func (c Control) Write(dir string) error {
 	data, _ := binary.Append(nil, binary.NativeEndian, c) // Each field has a fixed size.
-	return Replace(filepath.Join(dir, ControlFile), data)
+	data = append(data, make([]byte, -len(data)&3)...)
+	return Replace(filepath.Join(dir, ControlFile), binary.NativeEndian.AppendUint32(data, crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli))))
 }
 
 // Replace writes a file in one step.

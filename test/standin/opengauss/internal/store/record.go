@@ -19,7 +19,7 @@ const SegmentSize = 16 << 20
 
 const (
 	segmentHeader = 0x28
-	// recordHeader holds the length and the checksum of a record's body.
+	// recordHeader holds a record's length and the checksum of its body.
 	recordHeader = 8
 	// maxRecord is the room that must be left in a file, as no record spans two.
 	maxRecord = 1 << 20
@@ -93,7 +93,7 @@ func (r Record) write(dir string) error {
 	if len(text) > maxRecord-recordHeader {
 		return errors.New("the transaction is too large for the stand-in's log")
 	}
-	header := binary.NativeEndian.AppendUint32(binary.NativeEndian.AppendUint32(nil, uint32(len(text))), r.CRC)
+	header := binary.NativeEndian.AppendUint32(binary.NativeEndian.AppendUint32(nil, uint32(recordHeader+len(text))), r.CRC)
 	return errors.Join(writeAt(dir, r.Start, append(header, text...)), writeAt(dir, r.End, nil))
 }
 
@@ -111,7 +111,7 @@ func readSegment(dir string, segment LSN) (records []Record) {
 	data, _ := os.ReadFile(segment.path(dir)) // The log ends at a file that is missing.
 	for at := segment + segmentHeader; len(data) == SegmentSize && at.Segment() == segment; at = records[len(records)-1].End {
 		header, rest := data[at-segment:], data[at-segment+recordHeader:]
-		text := rest[:min(len(rest), int(binary.NativeEndian.Uint32(header)))]
+		text := rest[:min(len(rest), max(int(binary.NativeEndian.Uint32(header))-recordHeader, 0))]
 		var body Body
 		if crc32.ChecksumIEEE(text) != binary.NativeEndian.Uint32(header[4:]) || json.Unmarshal(text, &body) != nil {
 			break

@@ -1,0 +1,79 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/dbwright/dbwright/internal/agent/engine"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
+)
+
+// A standby that starts amid a transaction with over 64 subtransactions is mute: its data is consistent, yet it
+// accepts no session until it has replayed that transaction's end. It is fenced and promoted without one.
+
+const (
+	// muteAfter is how long after it has become consistent a server that still refuses sessions is taken to be mute.
+	muteAfter = time.Second
+	// shortAfter is how long a server may take to become consistent before its log is looked at.
+	shortAfter = 3 * time.Second
+
+	promoteFile = "promote"
+)
+
+var errShortLog = errors.New("its log ends before its data is consistent")
+
+// diagnose returns what can be told of a standby that refuses sessions as it is not ready, or else that refusal.
+func (s *server) diagnose(state *engine.State, refusal error) error {
+	switch consistent := s.log.consistent.Load(); {
+	case consistent != nil && time.Since(*consistent) > muteAfter:
+		// It has been sent every reload, and heeds those before a later request to promote.
+		s.mute.Store(true)
+		*state = engine.State{Configured: true}
+		return nil
+	case consistent == nil && !s.attached && !s.logRead && time.Since(s.launched) > shortAfter:
+		_, whole, err := readLogEnd(s.dir)
+		if s.logRead = true; err == nil && !whole {
+			s.log.stranded.Store(true)
+			s.log.Note("FATAL", errShortLog.Error(), true)
+		}
+	}
+	return refusal
+}
+
+// fenceMute reads the position from the log. Only a server that has never had an upstream is sure to receive no more.
+func (s *server) fenceMute() (none engine.End, _ error) {
+	if s.attached {
+		return none, engine.ErrRestart
+	}
+	end, consistent, err := readLogEnd(s.dir)
+	if err != nil || !consistent {
+		return none, cmp.Or(err, errShortLog)
+	}
+	s.told = end.LSN
+	return engine.End{Position: end, Whole: end.LSN}, nil
+}
+
+// promoteMute sends the file and the signal of "pg_ctl promote".
+func (s *server) promoteMute(ctx context.Context) (*pgx.Conn, error) {
+	if err := os.WriteFile(filepath.Join(s.dir, promoteFile), nil, 0o600); err != nil {
+		return nil, err
+	}
+	s.Signal(syscall.SIGUSR1)
+	return s.AwaitSession(ctx)
+}
+
+// Ping takes a mute server's refusal for an answer.
+func (s *server) Ping(ctx context.Context) error {
+	err := s.Server.Ping(ctx)
+	if s.mute.Load() && postmaster.NotReady(err) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,163 @@
+package postgres
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
+)
+
+// These offsets are the same in PostgreSQL 14 to 18.
+const (
+	// In ControlFileData.
+	controlCheckpoint, controlTimeline, controlMinRecovery = 32, 48, 136
+	// In XLogPageHeaderData.
+	pageInfo, pageAddress, pageRemainder = 2, 8, 16
+	// In XLogRecord, which begins with its length.
+	recordPrevious, recordInfo, recordManager, recordChecksum, recordHeader = 8, 16, 17, 20, 24
+)
+
+// A page's flags, and what marks the record that ends a segment early.
+const (
+	pageContinues, pageOverwrites = 0x1, 0x8
+	xlogManager, switchInfo       = 0, 0x40
+)
+
+var native = binary.NativeEndian
+
+var errLogEnds = errors.New("the log has no further record")
+
+// readLogEnd returns where a standby's replay will end if it receives nothing, and whether its data is
+// consistent by then. It needs no session, and reads the files that the server would.
+func readLogEnd(dir string) (end api.Position, consistent bool, _ error) {
+	control, err := postmaster.ReadControl(dir)
+	if err != nil {
+		return end, false, err
+	}
+	timelines, _, err := listWAL(dir)
+	if err != nil {
+		return end, false, err
+	}
+	latest := slices.Max(append(timelines, int64(native.Uint32(control[controlTimeline:]))))
+	ancestors, err := readHistory(dir, latest)
+	if err != nil {
+		return end, false, err
+	}
+	log := logReader{dir: dir, latest: latest, ancestors: ancestors}
+	end.LSN = api.LSN(native.Uint64(control[controlCheckpoint:]))
+	for err == nil {
+		var next api.LSN
+		if next, err = log.record(end.LSN); err == nil {
+			end = api.Position{Epoch: log.timelineAt(next - 1), LSN: next}
+		}
+	}
+	if !errors.Is(err, errLogEnds) {
+		return api.Position{}, false, err
+	}
+	return end, end.Epoch > 0 && end.LSN >= api.LSN(native.Uint64(control[controlMinRecovery:])), nil
+}
+
+// logReader reads the records of a timeline and its ancestors, in order.
+type logReader struct {
+	dir       string
+	latest    int64
+	ancestors []api.Position
+
+	// segment holds the file that begins at loaded.
+	segment []byte
+	loaded  api.LSN
+	// last is where the last record began.
+	last api.LSN
+}
+
+func (r *logReader) timelineAt(position api.LSN) int64 {
+	for _, end := range r.ancestors {
+		if position < end.LSN {
+			return end.Epoch
+		}
+	}
+	return r.latest
+}
+
+// record checks the one that follows a position, and returns its end.
+func (r *logReader) record(start api.LSN) (end api.LSN, _ error) {
+	if start%postmaster.PageSize == 0 {
+		start += postmaster.HeaderSize(start)
+	}
+	page, err := r.page(start)
+	if err != nil {
+		return 0, err
+	}
+	piece := page[start%postmaster.PageSize:]
+	length := native.Uint32(piece)
+	if length < recordHeader {
+		return 0, errLogEnds
+	}
+	var header []byte
+	var sum uint32
+	for at, left := start, int(length); ; {
+		piece = piece[:min(len(piece), left)]
+		n := min(len(piece), recordHeader-len(header))
+		header, sum = append(header, piece[:n]...), crc32.Update(sum, postmaster.Castagnoli, piece[n:])
+		if left -= len(piece); left == 0 {
+			break
+		}
+		at += postmaster.PageSize - at%postmaster.PageSize
+		if page, err = r.page(at); err != nil {
+			return 0, err
+		}
+		switch flags := native.Uint16(page[pageInfo:]); {
+		case flags&pageOverwrites != 0:
+			return r.record(at) // A primary crashed amid this record, and went on from the next page.
+		case flags&pageContinues == 0 || int(native.Uint32(page[pageRemainder:])) != left:
+			return 0, errLogEnds
+		}
+		piece = page[postmaster.HeaderSize(at):]
+	}
+	linked := r.last == 0 || api.LSN(native.Uint64(header[recordPrevious:])) == r.last
+	if !linked || crc32.Update(sum, postmaster.Castagnoli, header[:recordChecksum]) != native.Uint32(header[recordChecksum:]) {
+		return 0, errLogEnds
+	}
+	r.last, end = start, postmaster.RecordEnd(start, length)
+	if header[recordManager] == xlogManager && header[recordInfo]&0xF0 == switchInfo {
+		end = (end + segmentSize - 1) / segmentSize * segmentSize
+	}
+	return end, nil
+}
+
+// page returns the one that holds a position. A recycled file has the addresses of its former life.
+func (r *logReader) page(position api.LSN) ([]byte, error) {
+	if first := position - position%segmentSize; r.segment == nil || first != r.loaded {
+		if err := r.load(first); err != nil {
+			return nil, err
+		}
+	}
+	address := position - position%postmaster.PageSize
+	page := r.segment[address-r.loaded:][:postmaster.PageSize]
+	if api.LSN(native.Uint64(page[pageAddress:])) != address {
+		return nil, errLogEnds
+	}
+	return page, nil
+}
+
+// load reads a segment from the latest timeline that has begun by its end.
+func (r *logReader) load(first api.LSN) error {
+	file, err := os.Open(segmentFile(r.dir, r.timelineAt(first+segmentSize-1), first))
+	if errors.Is(err, fs.ErrNotExist) {
+		return errLogEnds
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	r.segment, r.loaded = slices.Grow(r.segment[:0], segmentSize)[:segmentSize], first
+	if _, err = io.ReadFull(file, r.segment); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errLogEnds
+	}
+	return err
+}

@@ -1,0 +1,69 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine"
+)
+
+func TestStandbyThatCannotStartIsClonedAgain(t *testing.T) {
+	for cause, damage := range map[string]func(*fixture){
+		"crashed": func(f *fixture) { f.engine.with(func() { f.engine.broken = true }) },
+		"is a directory": func(f *fixture) {
+			id := filepath.Join(f.volume.path(api.DataDir), "id")
+			check(f.t, os.Remove(id))
+			check(f.t, os.Mkdir(id, 0o700))
+		},
+		"bad map": func(f *fixture) {
+			f.engine.with(func() { f.engine.damage, f.engine.state.Receiving = fmt.Errorf("%w: bad map", engine.ErrDamaged), true })
+		},
+	} {
+		t.Run(cause, func(t *testing.T) {
+			scenario(t, func(f *fixture) {
+				f.send(api.Standby, nil)
+				f.stop()
+				damage(f)
+				f.boot("pod")
+				r := f.after(time.Minute)
+				f.expect(r.Stranded && strings.Contains(r.Failure, cause) && f.engine.fills == 1, "it quotes the error, and touches nothing without leave")
+				f.engine.with(func() { f.engine.failure = errors.New("cut off") })
+				r = f.send(api.Standby, func(o *api.Order) { o.Reclone = api.RecloneKeep })
+				f.expect(f.engine.fills > 1 && strings.Contains(r.Repair, cause) && f.volume.has(supersededDir), "it is cloned beside the old data, and says why")
+			})
+		})
+	}
+}
+
+func TestRepairsThatDoNotHelpBackOff(t *testing.T) {
+	for name, state := range map[string]func(*fakeEngine){
+		"the clone does not start":  func(e *fakeEngine) { e.broken = true },
+		"the clone does not follow": func(e *fakeEngine) { e.alwaysStranded = true },
+	} {
+		t.Run(name, func(t *testing.T) {
+			scenario(t, func(f *fixture) {
+				f.engine.with(func() { state(f.engine) })
+				f.send(api.Standby, allowing(api.RecloneErase))
+				r := f.after(time.Hour)
+				f.expect(f.engine.fills > 6 && f.engine.fills < 15 && r.Failure != "", fmt.Sprint("it is cloned a few times an hour, not ", f.engine.fills))
+			})
+		})
+	}
+}
+
+func TestFullVolumeIsNoCauseForAClone(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.send(api.Standby, allowing(api.RecloneErase))
+		f.free.Store(0)
+		f.engine.with(func() { f.engine.broken = true })
+		f.engine.exit("crash")
+		f.after(time.Hour)
+		f.expect(f.engine.fills == 1, "the data stays")
+	})
+}

@@ -1,0 +1,97 @@
+package failover
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+)
+
+// A disk may come back with less than it had flushed. An election that must count a member which has restarted
+// therefore hears all that it can, and keeps the data of those that it could not.
+
+// recoveryGrace is how long an election waits for a member that is replaying its log.
+const recoveryGrace = 5 * time.Minute
+
+// proven reports whether a fenced member's position covers all that it has acknowledged, whatever its disk does.
+func proven(m Member) bool { return m.Report.Footing == "" }
+
+// shortened reports whether a member is the old primary, and lacks records that it has sent to another.
+func (c Cluster) shortened(m Member, fenced []Member) bool {
+	return m.Name == c.Record.Primary && slices.ContainsFunc(fenced, func(other Member) bool {
+		held := api.Position{Epoch: other.Report.Position.Epoch, LSN: other.Report.Whole}
+		return held.Epoch >= c.Record.Election.FromEpoch && held.Compare(m.Report.Position) > 0
+	})
+}
+
+// doubt returns the reason, if any, to wait for the missing voters although those that are fenced would do.
+func (c Cluster) doubt(fenced, missing []Member) error {
+	const why = "since a member that has restarted may have lost log with its disk"
+	absent := only(missing, func(m Member) bool {
+		if r := c.acting(m, api.Fenced); r != nil {
+			return c.hasData(m) && r.Failure == ""
+		}
+		return m.MayHoldData && !c.Record.condemns(m)
+	})
+	if coming := only(absent, c.coming); len(coming) > 0 {
+		return fmt.Errorf("waiting for the position of %s, %s", list(coming), why)
+	}
+	if len(absent) == 0 || c.witnesses(c.Record.Guaranteed) == 0 {
+		return nil
+	}
+	// A standby that has run throughout would have shown the old primary's log to be short.
+	vouched := slices.ContainsFunc(fenced, proven)
+	if slices.ContainsFunc(fenced, func(m Member) bool {
+		return m.Report.Footing == api.FootingBoot && (m.Name != c.Record.Primary || !vouched)
+	}) {
+		return fmt.Errorf("waiting up to %s for %s, %s", api.BootGrace, list(absent), why)
+	}
+	if next := c.promote(c.best(fenced)); !api.Quorum(next.Ordered).MetBy(without(names(c.Members), names(absent)...)) {
+		return fmt.Errorf("waiting for %s, without which no commit is possible", list(absent))
+	}
+	return nil
+}
+
+// coming reports whether a member is in reach, and may be expected to tell its position. One that does not even
+// store its order has a disk that hangs.
+func (c Cluster) coming(m Member) bool {
+	patience := c.DiskTimeout
+	if c.acting(m, api.Fenced) != nil {
+		patience = recoveryGrace
+	}
+	return m.Report != nil && (m.Report.Footing == api.FootingBoot || c.elapsed() < patience)
+}
+
+// leaveOut adds to the unheard every voter that may hold data, but for these. One that is listed already keeps its
+// earlier position.
+func (c Cluster) leaveOut(winner Member, heard []Member) []v1.Unheard {
+	unheard, won := slices.Clone(c.Record.Unheard), winner.Report.Position
+	for _, m := range c.voters() {
+		empty := c.acting(m, api.Fenced) != nil && !m.Report.HasData
+		if !empty && !slices.Contains(names(heard), m.Name) && c.Record.winnerOver(m.Name) == (api.Position{}) {
+			unheard = append(unheard, v1.Unheard{Member: m.Name, Epoch: won.Epoch, LSN: int64(won.LSN)})
+		}
+	}
+	return unheard
+}
+
+// winnerOver returns the position that won without a member, or the zero position if it has been heard since.
+func (r Record) winnerOver(member string) api.Position {
+	for _, u := range r.Unheard {
+		if u.Member == member {
+			return api.Position{Epoch: u.Epoch, LSN: api.LSN(u.LSN)}
+		}
+	}
+	return api.Position{}
+}
+
+func (r Record) unheardBut(members ...string) (rest []v1.Unheard) {
+	for _, u := range r.Unheard {
+		if !slices.Contains(members, u.Member) {
+			rest = append(rest, u)
+		}
+	}
+	return rest
+}
