@@ -159,7 +159,7 @@ func TestOpeningAVolume(t *testing.T) {
 	for _, tc := range []struct{ dir, state, want string }{
 		{dir, formatOne, "another agent"},
 		{t.TempDir(), `{"format": 2}`, "format 2"},
-		{t.TempDir(), `{"form`, "reading"},
+		{t.TempDir(), `{"format": "two"}`, "reading"},
 	} {
 		if _, err := open(tc.dir, tc.state); !strings.Contains(fmt.Sprint(err), tc.want) {
 			t.Errorf("got %v, want %q", err, tc.want)

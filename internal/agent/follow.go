@@ -57,7 +57,8 @@ func (l *life) follow(ctx context.Context, order api.Order, state engine.State) 
 	} else if state.Configured {
 		err = l.stand(ctx, order, &progress)
 	}
-	progress.Ready = l.fresh(state.End, receiving, beat) && l.caughtUp
+	// Behind a firewall it hears of no position to catch up with, and goes by its stream.
+	progress.Ready = l.fresh(state.End, receiving, beat) && (l.caughtUp || receiving && beat == nil)
 	return progress, ending(err, &progress)
 }
 

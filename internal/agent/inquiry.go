@@ -68,7 +68,7 @@ func (s *supervisor) reopen(ctx context.Context, held orders, systemID string) e
 			return nil
 		}
 	}
-	if !watched {
+	if s.enter(held, api.PhaseStarting); !watched {
 		s.blame(held.Order, api.FaultRestarted)
 	}
 	return s.serve(ctx, held, systemID)

@@ -67,3 +67,14 @@ func TestFullVolumeIsNoCauseForAClone(t *testing.T) {
 		f.expect(f.engine.fills == 1, "the data stays")
 	})
 }
+
+func TestDamagedStateKeepsNoDataDown(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.lead(nil)
+		f.stop()
+		check(t, os.WriteFile(filepath.Join(f.dir, stateFile), make([]byte, 64), 0o600))
+		f.boot("pod")
+		f.expect(f.send(api.Primary, nil).Fault == api.FaultInterrupted, "it does not lead on data that it knows nothing of")
+		f.expect(f.send(api.Fenced, inEpoch(3)).Position == fencedAt && f.engine.fills == 1, "it stands for election")
+	})
+}

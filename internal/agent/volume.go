@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"sync"
@@ -95,7 +96,12 @@ func (v *volume) load() error {
 		return errors.New("another agent is still using this volume")
 	}
 	data, err := os.ReadFile(v.path(stateFile))
-	if errors.Is(err, fs.ErrNotExist) {
+	// The protocol allows for a member that has forgotten its orders, so damage to them need not keep it down.
+	damaged := err == nil && !json.Valid(data)
+	if damaged {
+		slog.Warn("The volume's state is damaged, and is begun afresh", "file", v.path(stateFile))
+	}
+	if damaged || errors.Is(err, fs.ErrNotExist) {
 		return v.store(func(s *storedState) { s.Format, s.Volume = volumeFormat, rand.Text() })
 	}
 	if err != nil {

@@ -63,6 +63,7 @@ func TestRestartedPrimary(t *testing.T) {
 	check(t, next, []decision{
 		{"gets an election, however few are there", serving(2, required).away(1, 2).faulty(api.FaultRestarted), "6.1 primary=m0 Fencing Restarted"},
 		{"also when it is alone", serving(0, preferred).faulty(api.FaultRestarted), "Fencing Restarted"},
+		{"but not on a full volume, where a promotion would fail", serving(0, preferred).faulty(api.FaultRestarted).full(0), "the volume of m0 is full"},
 		{"is left to ask while no election could do without it", serving(2, required).away(2).silent(1).faulty("").with(func(c *Cluster) {
 			c.Members[0].Report.Phase = api.PhaseVerifying
 		}), "m0 starts again once the other members have told it"},

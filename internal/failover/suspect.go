@@ -84,7 +84,7 @@ func (c Cluster) hold(cause v1.ElectionCause) error {
 	switch {
 	case r != nil && r.Fault == api.FaultStopped && r.Order.Successor != "":
 		return nil // It waits to be fenced, which alone is enough.
-	case cause == v1.CauseCrashed && r.Full && (tooFew || !slices.ContainsFunc(electors, hasRoom)):
+	case (cause == v1.CauseCrashed || cause == v1.CauseRestarted) && r.Full && (tooFew || !slices.ContainsFunc(electors, hasRoom)):
 		return fmt.Errorf("the volume of %s is full, and no standby with room can take over; raise spec.resources.requests.storage", primary.Name)
 	case cause == v1.CauseCrashed && tooFew:
 		return fmt.Errorf("the server of %s is being started again; %w", primary.Name, c.blocked(missing, electors))
