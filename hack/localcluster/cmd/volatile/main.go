@@ -1,5 +1,5 @@
 // Command volatile serves a volume of the class volatile over its own folder, on the node that starts it. It prints
-// a line when it is ready. SIGPWR makes it drop what was not flushed, and end.
+// a line when it is ready. SIGPWR makes it drop what was not flushed, and end. SIGTERM makes it keep all.
 package main
 
 import (
@@ -25,8 +25,8 @@ func run(args []string) error {
 		return errors.New("usage: volatile VOLUME STATE; a node of the local cluster starts it")
 	}
 	dir, trash := args[0], filepath.Join(args[1], "unflushed")
-	power := make(chan os.Signal, 1)
-	signal.Notify(power, syscall.SIGPWR)
+	end := make(chan os.Signal, 1)
+	signal.Notify(end, syscall.SIGPWR, syscall.SIGTERM)
 	syscall.Umask(0)
 	// The working folder stays beneath the mount.
 	if err := os.Chdir(dir); err != nil {
@@ -39,7 +39,9 @@ func run(args []string) error {
 	if _, err := os.Stdout.WriteString("ready\n"); err != nil {
 		return err
 	}
-	<-power
+	if <-end == syscall.SIGTERM {
+		return nil
+	}
 	// hack/cluster takes this file, if it remains, for a failure.
 	dropping := filepath.Join(args[1], "dropping")
 	if err := errors.Join(os.WriteFile(dropping, nil, 0o600), disk.PowerOff()); err != nil {

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"syscall"
 
 	"github.com/dbwright/dbwright/hack/localcluster/internal/sandbox"
 	"github.com/dbwright/dbwright/hack/localcluster/internal/storage"
@@ -64,7 +65,6 @@ func (d *VolatileDisks) unmount(dir string) error {
 		return nil
 	}
 	delete(d.mounted, dir)
-	err := errors.Join(sandbox.Unmount(dir), disk.daemon.Process.Kill())
-	_ = disk.daemon.Wait() // It tells of the signal.
-	return err
+	// This signal does not interrupt a daemon that has just lost its power.
+	return errors.Join(sandbox.Unmount(dir), disk.daemon.Process.Signal(syscall.SIGTERM), disk.daemon.Wait())
 }
