@@ -71,7 +71,7 @@ func (p *pass) lowersInPlace(m member) bool {
 }
 
 // syncParameters has the primary lower its limits once nothing else is under way, and says how far the
-// members have come. The cluster is Ready meanwhile, and also with parameters that it refuses.
+// members have come. Parameters that they refuse leave the cluster Ready.
 func (p *pass) syncParameters(ctx context.Context) error {
 	if p.invalid != nil {
 		return status.Advisef(status.ReasonWaiting, "waiting for a valid spec")

@@ -123,7 +123,11 @@ func TestNoMemberRestartsUntilAllHaveReadTheChange(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.settled("")
 		f.members.change(func() { f.members.stale = "demo-1" })
-		f.expectStarts("{max_connections: 200}", "", "demo-1 has yet to read the change; demo-2 is to restart for max_connections")
+		if starts, _ := f.tune("{max_connections: 200}"); starts != "" {
+			t.Errorf("it started %q", starts)
+		}
+		f.expect("demo", v1.ConditionParametersApplied, "demo-1 has yet to read the change; demo-2 is to restart for max_connections")
+		f.expect("demo", v1.ConditionReady, "False Updating: a restart is due for demo-0, demo-2")
 	})
 }
 

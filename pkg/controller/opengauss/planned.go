@@ -64,7 +64,9 @@ func (p *pass) plannedWork() string {
 // excused reports whether a member's problem is no more than planned work brings with it.
 func (p *pass) excused(m member, problem *status.Problem) bool {
 	within := func(patience time.Duration, of time.Time) bool { return p.cluster.Now.Sub(of) < patience }
-	ready := p.lastCondition(v1.ConditionReady)
+	ready, prepared := p.lastCondition(v1.ConditionReady), p.lastCondition(v1.ConditionFailoverReady)
+	// Ready turns false as soon as a restart is due, which may be long before any member goes.
+	wasWhole := !slices.ContainsFunc(p.og.Status.Members, func(m v1.MemberStatus) bool { return !m.Ready })
 	switch {
 	case p.plannedWork() == "", !slices.Contains(passingReasons, problem.Reason), m.Awaited >= failover.ReadyGrace:
 		return false
@@ -74,7 +76,7 @@ func (p *pass) excused(m member, problem *status.Problem) bool {
 		return !p.overdue(m)
 	}
 	return within(startPatience, m.pod.CreationTimestamp.Time) || within(rejoinPatience, p.cluster.Record.Election.Started.Time) ||
-		ready.Status == metav1.ConditionTrue || within(rejoinPatience, ready.LastTransitionTime.Time)
+		wasWhole || within(rejoinPatience, ready.LastTransitionTime.Time) || within(rejoinPatience, prepared.LastTransitionTime.Time)
 }
 
 // overdue reports whether a deleted pod should have gone by now.
@@ -85,8 +87,12 @@ func (p *pass) overdue(m member) bool {
 }
 
 // asPlanned gives health and preparedness the reason of planned work, if that explains all that they lack.
-// That reason makes no Warning. The first pass in which it explains too little does.
+// That reason makes no Warning. The first pass in which it explains too little does. A healthy
+// cluster is not Ready either while such work lies ahead.
 func (p *pass) asPlanned(unready []memberProblem, health, preparedness error) (_, _ error) {
+	if health == nil {
+		return p.dueRestarts(), preparedness
+	}
 	work := p.plannedWork()
 	problem, _ := errors.AsType[*status.Problem](health)
 	if work == "" || problem == nil || slices.ContainsFunc(unready, func(m memberProblem) bool { return !m.excused }) {

@@ -14,8 +14,8 @@ import (
 
 const holdPod = `{"metadata":{"finalizers":["example.com/stopping"]}}`
 
-// rollSlowly lets the controller see each step of every pod's replacement, and returns all that Ready said.
-func (f *fixture) rollSlowly() (said string) {
+// rollSlowly makes a change, lets the controller see each step of every pod's replacement, and returns all that Ready said.
+func (f *fixture) rollSlowly(change string) (said string) {
 	look := func() {
 		f.pass(2 * time.Second)
 		for _, c := range f.get("demo").Status.Conditions {
@@ -28,6 +28,7 @@ func (f *fixture) rollSlowly() (said string) {
 	for _, pod := range list() {
 		f.patchPod(pod.Name, holdPod)
 	}
+	f.edit(change)
 	for range 8 {
 		look()
 		f.playKubernetes()
@@ -64,8 +65,7 @@ func TestHealthyUpdateWarnsOfNothing(t *testing.T) {
 				f.settled(tc.spec)
 				f.pass(6 * time.Minute)
 				f.events()
-				f.edit(tc.change)
-				said := f.rollSlowly()
+				said := f.rollSlowly(tc.change)
 				f.expect("demo", v1.ConditionPodsCurrent, "True")
 				f.expect("demo", v1.ConditionReady, "True")
 				if !strings.Contains(said, "demo-0: the pod is being deleted") || strings.Contains(said, v1.ActionReplace.Annotation()) {
