@@ -227,7 +227,7 @@ func (l *life) look(ctx, running context.Context, held orders) (api.Progress, er
 		return progress, unanswered
 	case unanswered != nil:
 		// The last run's failure still stands, or a crash loop would show nothing half of the time.
-		progress = api.Progress{Phase: api.PhaseStarting, Failure: cmp.Or(state.Complaint, l.failure)}
+		progress = api.Progress{Phase: api.PhaseStarting, Failure: cmp.Or(state.Complaint, l.failure), Stuck: errors.Is(unanswered, engine.ErrUnfitImage)}
 	case verifying && held.Successor != "":
 		return progress, errHandedOver
 	case verifying:

@@ -15,6 +15,7 @@ import (
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/durable"
+	"github.com/dbwright/dbwright/internal/agent/engine/tablespace"
 )
 
 // volumeFormat is the version of the layout below. docs/architecture.md describes it.
@@ -94,6 +95,9 @@ func (v *volume) load() error {
 	// A force-deleted pod may still be running on this node when its successor starts.
 	if err := syscall.Flock(int(v.root.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
 		return errors.New("another agent is still using this volume")
+	}
+	if err := v.dropAlias(); err != nil {
+		return err
 	}
 	data, err := os.ReadFile(v.path(stateFile))
 	// The protocol allows for a member that has forgotten its orders, so damage to them need not keep it down.
@@ -207,16 +211,40 @@ func (v *volume) has(name string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// fill has write make a data directory, and puts it in place only if it succeeds.
+// fill has write make a data directory, and puts it in place only if it succeeds. Meanwhile a link stands in that
+// place, since a script or the log may create a tablespace inside it.
 func (v *volume) fill(write func(dir string) error) error {
 	staging := v.path(stagingDir)
-	if err := os.RemoveAll(staging); err != nil {
+	if err := errors.Join(v.dropAlias(), tablespace.Discard(staging)); err != nil {
 		return err
 	}
-	if err := write(staging); err != nil {
-		return errors.Join(err, os.RemoveAll(staging)) // On a full volume, no order could be stored.
+	if err := os.Symlink(stagingDir, v.path(api.DataDir)); err != nil {
+		return err
+	}
+	err := write(staging)
+	if err != nil {
+		err = errors.Join(err, tablespace.Discard(staging)) // On a full volume, no order could be stored.
+	}
+	if err := errors.Join(err, v.dropAlias()); err != nil {
+		return err
 	}
 	return durable.Rename(staging, v.path(api.DataDir))
+}
+
+// dropAlias removes that link, which must never pass for data.
+func (v *volume) dropAlias() error {
+	if target, _ := os.Readlink(v.path(api.DataDir)); target != stagingDir {
+		return nil
+	}
+	return os.Remove(v.path(api.DataDir))
+}
+
+// moveData takes the data directory out of use, with its tablespaces.
+func (v *volume) moveData(name string) error {
+	if err := tablespace.Gather(v.path(api.DataDir)); err != nil {
+		return err
+	}
+	return durable.Rename(v.path(api.DataDir), v.path(name))
 }
 
 // setAside renames the data directory, so that an interruption leaves either all of it or none.
@@ -229,7 +257,7 @@ func (v *volume) setAside(whole bool) error {
 	if err := v.setLineage(l); err != nil {
 		return err
 	}
-	return durable.Rename(v.path(api.DataDir), v.path(supersededDir))
+	return v.moveData(supersededDir)
 }
 
 // preserve moves the data directory to a new folder that is named for its last epoch and the time.
@@ -237,7 +265,7 @@ func (v *volume) preserve(epoch int64) error {
 	if err := os.MkdirAll(v.path(preservedDir), 0o700); err != nil {
 		return err
 	}
-	return durable.Rename(v.path(api.DataDir), v.path(filepath.Join(preservedDir, fmt.Sprintf("epoch-%d-%d", epoch, time.Now().Unix()))))
+	return v.moveData(filepath.Join(preservedDir, fmt.Sprintf("epoch-%d-%d", epoch, time.Now().Unix())))
 }
 
 // preserved returns those folders.
@@ -265,5 +293,8 @@ func (v *volume) dropSuperseded() error {
 	if err := v.disown(); err != nil {
 		return err
 	}
-	return os.RemoveAll(v.path(supersededDir))
+	if !v.has(supersededDir) {
+		return nil
+	}
+	return errors.Join(os.RemoveAll(v.path(supersededDir)), tablespace.Sweep(v.root.Name()))
 }

@@ -55,12 +55,13 @@ func newMember(t *testing.T, ordinal int) *member {
 	m := &member{address: fmt.Sprint("127.0.0.", 10+ordinal), dir: filepath.Join(home, api.DataDir)}
 	m.config = engine.Config{Member: fmt.Sprint("m-", ordinal), Files: files}
 	m.admin = postmaster.Socket{Dir: home, Port: api.SQLPort, Mode: pgx.QueryExecModeSimpleProtocol}
+	setup := func() (engine.Config, error) { return m.config, nil }
 	switch *engineName {
 	case "openGauss":
-		m.Engine = opengauss.Engine{RunDir: home, Memory: 1 << 30, Address: m.address, Listen: m.address}
+		m.Engine = opengauss.Engine{RunDir: home, Memory: 1 << 30, Address: m.address, Listen: m.address, Setup: setup}
 		m.admin.User, m.switchLog, m.pauseReplay = opengauss.Superuser, "pg_switch_xlog()", "pg_xlog_replay_pause()"
 	case "PostgreSQL":
-		m.Engine = postgres.Engine{ConfigDir: home, RunDir: home, Listen: m.address}
+		m.Engine = postgres.Engine{ConfigDir: home, RunDir: home, Listen: m.address, Setup: setup}
 		m.admin.User, m.switchLog, m.pauseReplay = postgres.Superuser, "pg_switch_wal()", "pg_wal_replay_pause()"
 	default:
 		t.Skip("the end-to-end tests run this suite in a pod, with -engine")

@@ -24,12 +24,20 @@ func WriteFile(path string, data []byte) error {
 	return sync(dir)
 }
 
-// Rename moves a file or folder within its parent.
+// Rename moves a file or folder within its file system.
 func Rename(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return err
 	}
 	return sync(filepath.Dir(to))
+}
+
+// SyncDirs makes the entries of folders durable.
+func SyncDirs(dirs ...string) (err error) {
+	for _, dir := range dirs {
+		err = errors.Join(err, sync(dir))
+	}
+	return err
 }
 
 // SyncTree makes what another program has written to a folder durable.

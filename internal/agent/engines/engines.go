@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/dbwright/dbwright/internal/agent"
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
 	"github.com/dbwright/dbwright/internal/agent/engine/opengauss"
@@ -41,12 +42,13 @@ func (o *Options) Args() []string {
 
 // Engine returns the one that the options name.
 func (o *Options) Engine() (Engine, error) {
+	setup := func() (engine.Config, error) { return agent.ReadSetup(api.ConfigDir, api.CertsDir) }
 	switch o.Name {
 	case "openGauss":
-		e := opengauss.Engine{RunDir: o.RunDir, Memory: o.Memory, Address: o.Address, Listen: "*"}
+		e := opengauss.Engine{RunDir: o.RunDir, Memory: o.Memory, Address: o.Address, Listen: "*", Setup: setup}
 		return Engine{Engine: e, Backups: e, Superuser: opengauss.Superuser}, nil
 	case "PostgreSQL":
-		e := postgres.Engine{ConfigDir: filepath.Join(api.VolumeDir, "config"), RunDir: o.RunDir, Memory: o.Memory, Listen: "*"}
+		e := postgres.Engine{ConfigDir: filepath.Join(api.VolumeDir, "config"), RunDir: o.RunDir, Memory: o.Memory, Listen: "*", Setup: setup}
 		return Engine{Engine: e, Backups: e, Superuser: postgres.Superuser}, nil
 	}
 	return Engine{}, fmt.Errorf("--engine: %q is neither openGauss nor PostgreSQL", o.Name)

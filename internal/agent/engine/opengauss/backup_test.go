@@ -23,6 +23,7 @@ import (
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
 // entry returns a file as the server sends it.
@@ -57,6 +58,8 @@ func unpack(t *rapid.T, archive io.Reader) map[string]string {
 	}
 }
 
+func add(out *postmaster.Repacker, in io.Reader) error { return out.Add(".", openArchive(in)) }
+
 func TestRepackingKeepsEveryFileAndNoticesACut(t *testing.T) {
 	names := rapid.StringMatching(`(d[a-c]/){0,3}(d{300}/)?f[a-zü 0-9._]{0,120}`)
 	sizes := rapid.OneOf(rapid.IntRange(0, 1500), rapid.SampledFrom([]int{0, 511, 512, 513, 32 << 10, 70000}))
@@ -74,9 +77,9 @@ func TestRepackingKeepsEveryFileAndNoticesACut(t *testing.T) {
 			ends = append(ends, len(sent))
 		}
 		var archive bytes.Buffer
-		out := newRepacker(&archive)
+		out := postmaster.NewRepacker(&archive)
 		split := rapid.SampledFrom(ends).Draw(t, "where a second archive begins")
-		if err := errors.Join(out.add(iotest.HalfReader(bytes.NewReader(sent[:split]))), out.add(bytes.NewReader(sent[split:])), out.finish()); err != nil {
+		if err := errors.Join(add(out, iotest.HalfReader(bytes.NewReader(sent[:split]))), add(out, bytes.NewReader(sent[split:])), out.Finish()); err != nil {
 			t.Fatal(err)
 		}
 		if got := unpack(t, &archive); !maps.Equal(got, want) {
@@ -84,7 +87,7 @@ func TestRepackingKeepsEveryFileAndNoticesACut(t *testing.T) {
 		}
 
 		cut := rapid.IntRange(0, len(sent)).Draw(t, "cut")
-		if err := newRepacker(io.Discard).add(bytes.NewReader(sent[:cut])); errors.Is(err, io.ErrUnexpectedEOF) == slices.Contains(ends, cut) {
+		if err := add(postmaster.NewRepacker(io.Discard), bytes.NewReader(sent[:cut])); errors.Is(err, io.ErrUnexpectedEOF) == slices.Contains(ends, cut) {
 			t.Fatalf("a cut at %d gives %v; entries end at %v", cut, err, ends)
 		}
 	})
@@ -92,11 +95,11 @@ func TestRepackingKeepsEveryFileAndNoticesACut(t *testing.T) {
 
 func TestRepackingRefusesWhatItCannotHold(t *testing.T) {
 	for want, sent := range map[string][][]byte{
-		"is a link":      {entry("pg_tblspc/16384/", '2', nil), entry("pg_tblspc/16385/", '3', nil)},
+		"is a link":      {entry("pg_xlog/", '2', nil), entry("base/1/", '3', nil)},
 		"unknown format": {entry("../f", '0', nil), entry("/f", '0', nil), entry("", '0', nil), slices.Concat([]byte("Start receiving chunks\n"), entry("f", '0', nil))},
 	} {
 		for i, archive := range sent {
-			if err := newRepacker(io.Discard).add(bytes.NewReader(archive)); !strings.Contains(fmt.Sprint(err), want) {
+			if err := add(postmaster.NewRepacker(io.Discard), bytes.NewReader(archive)); !strings.Contains(fmt.Sprint(err), want) {
 				t.Errorf("%s, case %d: got %v", want, i, err)
 			}
 		}
@@ -107,10 +110,10 @@ func TestABackupThatIsNotWholeFails(t *testing.T) {
 	type script = []pgproto3.BackendMessage
 	file := script{&pgproto3.CopyOutResponse{}, &pgproto3.CopyData{Data: entry("f", '0', []byte("whole"))}}
 	for want, sent := range map[string]script{
-		"the tablespace at /mnt/fast": {&pgproto3.DataRow{Values: [][]byte{[]byte("16384"), []byte("/mnt/fast"), nil, nil}}},
-		"shutdown requested":          slices.Concat(file, script{&pgproto3.ErrorResponse{Severity: "ERROR", Message: "shutdown requested"}}),
-		"no space left":               slices.Concat(file, script{&pgproto3.CopyDone{}, &pgproto3.ErrorResponse{Severity: "FATAL", Message: "no space left"}}),
-		"unexpected EOF":              file,
+		"not sent all of its tablespaces": {&pgproto3.DataRow{Values: [][]byte{[]byte("16384"), []byte("/mnt/fast"), nil, nil}}, &pgproto3.ReadyForQuery{TxStatus: 'I'}},
+		"shutdown requested":              slices.Concat(file, script{&pgproto3.ErrorResponse{Severity: "ERROR", Message: "shutdown requested"}}),
+		"no space left":                   slices.Concat(file, script{&pgproto3.CopyDone{}, &pgproto3.ErrorResponse{Severity: "FATAL", Message: "no space left"}}),
+		"unexpected EOF":                  file,
 	} {
 		client, server := net.Pipe()
 		go func() {
@@ -132,7 +135,7 @@ func TestABackupThatIsNotWholeFails(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := receiveArchives(t.Context(), conn, "BASE_BACKUP", newRepacker(io.Discard)); !strings.Contains(fmt.Sprint(err), want) {
+		if err := receiveArchives(t.Context(), conn, "BASE_BACKUP", postmaster.NewRepacker(io.Discard)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		client.Close()

@@ -2,14 +2,15 @@ package opengauss
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
+	"github.com/dbwright/dbwright/internal/agent/engine/tablespace"
 )
 
 // BaseBackup sends the commands of gs_basebackup. The tool itself is missing from the lite edition, and in
@@ -27,7 +28,7 @@ func (s *source) BaseBackup(ctx context.Context, tar io.Writer) error {
 	}
 	defer conn.Close(ctx)
 
-	out := newRepacker(tar)
+	out := postmaster.NewRepacker(tar)
 	if err := receiveArchives(ctx, conn, "BASE_BACKUP LABEL 'dbwright' FAST NOWAIT", out); err != nil {
 		return err
 	}
@@ -37,64 +38,21 @@ func (s *source) BaseBackup(ctx context.Context, tar io.Writer) error {
 			return err
 		}
 	}
-	return out.finish()
+	return out.Finish()
 }
 
-// receiveArchives runs a replication command to its end.
-func receiveArchives(ctx context.Context, conn *pgconn.PgConn, command string, out *repacker) error {
-	conn.Frontend().Send(&pgproto3.Query{String: command})
-	if err := conn.Frontend().Flush(); err != nil {
-		return err
-	}
-	receive := func() (pgproto3.BackendMessage, error) {
-		message, err := conn.ReceiveMessage(ctx)
-		if refusal, ok := message.(*pgproto3.ErrorResponse); ok {
-			return nil, pgconn.ErrorResponseToPgError(refusal)
+// receiveArchives runs a replication command to its end. A tablespace goes where its link would be. One with a RELATIVE
+// LOCATION goes there instead, and a file that names it takes the link's place.
+func receiveArchives(ctx context.Context, conn *pgconn.PgConn, command string, out *postmaster.Repacker) error {
+	return postmaster.Transfer{Command: command, Open: openArchive, Folder: func(row [][]byte) (string, bool, error) {
+		// Only the list of tablespaces has four columns. The data directory's own row has no OID.
+		if len(row) != 4 || row[0] == nil {
+			return ".", len(row) == 4, nil
 		}
-		return message, err
-	}
-	for {
-		message, err := receive()
-		switch message := message.(type) {
-		case *pgproto3.DataRow:
-			// Only the list of tablespaces has four columns. The data directory's own row names none.
-			if row := message.Values; len(row) == 4 && row[0] != nil {
-				return fmt.Errorf("a backup cannot hold the tablespace at %s; move its tables and drop it", row[1])
-			}
-		case *pgproto3.CopyOutResponse:
-			err = out.add(&copyReader{receive: receive})
-		case *pgproto3.ReadyForQuery:
-			return nil
+		link, location, relative := path.Join(tablespace.Links, string(row[0])), string(row[1]), row[3] != nil
+		if relative {
+			return location, true, out.AddText(link, location)
 		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// copyReader reads the data of one COPY.
-type copyReader struct {
-	receive func() (pgproto3.BackendMessage, error)
-	rest    []byte
-}
-
-func (r *copyReader) Read(into []byte) (int, error) {
-	for len(r.rest) == 0 {
-		message, err := r.receive()
-		if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
-		if err != nil {
-			return 0, err
-		}
-		switch message := message.(type) {
-		case *pgproto3.CopyData:
-			r.rest = message.Data
-		case *pgproto3.CopyDone:
-			return 0, io.EOF
-		}
-	}
-	n := copy(into, r.rest)
-	r.rest = r.rest[n:]
-	return n, nil
+		return link, true, nil
+	}}.Run(ctx, conn, out)
 }

@@ -40,8 +40,10 @@ func (e Engine) render(dir string, config engine.Config, peers links) (files []c
 		{Path: filepath.Join(dir, "mot.conf"), Content: memoryEngine},
 		{Path: filepath.Join(dir, api.AccessFile), Content: access(config)},
 	}
+	sample, _ := imageSample() // No server starts without it.
 	// The ConfigMap and the user may override sizing, but not safety.
 	settings := conf.Merge(conf.Format(e.sizing()...), config.Files.Settings, conf.FormatAll(config.Parameters.Settings),
+		conf.Format(sample.Libraries(config.Parameters.Settings[conf.Preloaded])...),
 		conf.Format(e.required(config)...), conf.Format(peers.settings()...), conf.Format(retention(config)...))
 	return conf.Stamp(files, conf.File{Path: filepath.Join(dir, api.SettingsFile), Content: settings})
 }

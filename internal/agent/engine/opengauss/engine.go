@@ -14,10 +14,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
-	"github.com/dbwright/dbwright/internal/agent/durable"
 	"github.com/dbwright/dbwright/internal/agent/engine"
 	"github.com/dbwright/dbwright/internal/agent/engine/conf"
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
+	"github.com/dbwright/dbwright/internal/agent/engine/tablespace"
 )
 
 // Superuser is the operating system account that the server runs as, and its initial role. The role is
@@ -37,6 +37,8 @@ type Engine struct {
 	Memory int64
 	// Address is this member's IP, and Listen the addresses on which its server takes connections.
 	Address, Listen string
+	// Setup tells what Initialize and Recover configure their servers with.
+	Setup postmaster.Setup
 }
 
 var _ engine.Engine = Engine{}
@@ -52,14 +54,13 @@ func (e Engine) Initialize(ctx context.Context, dir string, account api.Account)
 	if err := recordVersion(dir); err != nil {
 		return err
 	}
-	s, err := e.private().launch(dir, engine.Config{}) // With no role the server waits for no standby.
-	if err != nil {
+	if err := cmp.Or(checkImage(dir), e.sorting().Record(dir)); err != nil {
 		return err
 	}
-	if err := cmp.Or(s.bootstrap(ctx, account), s.Shutdown(ctx)); err != nil {
+	if err := e.fill(ctx, dir, account); err != nil {
 		return err
 	}
-	return durable.SyncTree(dir) // gs_initdb syncs nothing.
+	return seal(dir)
 }
 
 func (e Engine) initdb(ctx context.Context, dir string) error {
@@ -84,6 +85,9 @@ func (e Engine) Rewind(ctx context.Context, dir string, config engine.Config, pr
 	if err := release.Check(dir); err != nil {
 		return err
 	}
+	if err := tablespace.Prepare(dir); err != nil {
+		return err
+	}
 	trial, err := primary(ctx) // While it cannot be reached, the data stays fit for an election.
 	if err != nil {
 		return err
@@ -103,6 +107,12 @@ func (e Engine) build(ctx context.Context, dir string, config engine.Config, pri
 		return err
 	}
 	defer stop()
+	source := e.socket()
+	if source.Dir = sockets; mode == "full" {
+		if err := clearLocations(ctx, source); err != nil {
+			return err
+		}
+	}
 	// A link's host cannot begin with a slash. It ends at a space and is pasted into a connection string, where
 	// a tab ends it too, and the last value counts.
 	files, _ := e.render(dir, config, links{e.link("socket\thost="+sockets, api.ReplicationPort)})
@@ -110,10 +120,14 @@ func (e Engine) build(ctx context.Context, dir string, config engine.Config, pri
 	if err := errors.Join(conf.Write(files...), postmaster.Remove(dir, "postmaster.pid", "gs_build.pid")); err != nil {
 		return err
 	}
-	if err := run(ctx, "gs_ctl", "build", "-D", dir, "-b", mode, "-M", "standby", "-q"); err != nil {
+	cmd := exec.Command("gs_ctl", "build", "-D", dir, "-b", mode, "-M", "standby", "-q")
+	settings := postmaster.SessionSettings()
+	delete(settings, "default_transaction_isolation") // The server takes no space in an option.
+	cmd.Env = append(os.Environ(), "PGOPTIONS="+postmaster.Options(settings))
+	if err := postmaster.Run(ctx, &toolLog{tool: "gs_ctl"}, cmd); err != nil {
 		return err
 	}
-	return durable.SyncTree(dir) // An incremental build syncs only the log.
+	return tablespace.Sync(dir) // An incremental build syncs only the log.
 }
 
 // SystemID implements engine.Engine.
@@ -126,9 +140,16 @@ func (Engine) CleanEnd(ctx context.Context, dir string) (api.LSN, error) {
 
 // Start implements engine.Engine.
 func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
-	if err := release.Check(dir); err != nil {
+	if err := checkImage(dir); err != nil {
 		return nil, err
 	}
+	if err := tablespace.Prepare(dir); err != nil {
+		return nil, err
+	}
+	return e.sorting().Start(dir, config, e.start)
+}
+
+func (e Engine) start(dir string, config engine.Config) (engine.Server, error) {
 	// A promotion that was cut short leaves these, and a build copies them. The term is then the log's own.
 	if err := postmaster.Remove(dir, failoverFile, termFile, "disable_conn_file"); err != nil {
 		return nil, err
@@ -161,7 +182,10 @@ func (e Engine) private() Engine {
 
 // socket is that of the replication port, for whose sessions the server keeps memory in reserve.
 func (e Engine) socket() postmaster.Socket {
-	return postmaster.Socket{Dir: e.RunDir, Port: api.ReplicationPort, User: Superuser, Mode: pgx.QueryExecModeSimpleProtocol}
+	return postmaster.Socket{
+		Dir: e.RunDir, Port: api.ReplicationPort, User: Superuser, Mode: pgx.QueryExecModeSimpleProtocol,
+		Settings: map[string]string{"session_timeout": "0"},
+	}
 }
 
 // command runs the server. Only the environment can give its receiver the member's certificate.

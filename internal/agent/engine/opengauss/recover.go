@@ -14,7 +14,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
-	"github.com/dbwright/dbwright/internal/agent/durable"
 	"github.com/dbwright/dbwright/internal/agent/engine"
 	"github.com/dbwright/dbwright/internal/agent/engine/conf"
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
@@ -38,7 +37,7 @@ var leftovers = []string{
 
 // Recover implements engine.Backups.
 func (e Engine) Recover(ctx context.Context, dir string, recovery engine.Recovery) (none engine.Recovered, _ error) {
-	if err := release.Check(dir); err != nil {
+	if err := checkImage(dir); err != nil {
 		return none, api.Trouble{Reason: api.ReasonIncompatible, Message: err.Error()}
 	}
 	if err := prepareRecovery(dir, recovery); err != nil {
@@ -47,15 +46,23 @@ func (e Engine) Recover(ctx context.Context, dir string, recovery engine.Recover
 	if err := fetchFirstSegment(ctx, dir, recovery.Fetch); err != nil {
 		return none, err
 	}
+	private, err := e.Setup.Checked(ctx, e, dir)
+	if err := cmp.Or(err, restoreLocations(dir)); err != nil {
+		return none, err
+	}
+	private.KeepLimits = true
 	for {
 		before := postmaster.Recorded(dir)
-		recovered, err := e.private().replay(ctx, dir, !recovery.Time.IsZero())
+		recovered, err := e.private().replay(ctx, dir, private.Config, !recovery.Time.IsZero())
 		if err == nil {
-			return recovered, cmp.Or(postmaster.Remove(dir, fetchScript, recoveryDone, "backup_label.old"), durable.SyncTree(dir))
+			return recovered, cmp.Or(postmaster.Remove(dir, fetchScript, recoveryDone, "backup_label.old"), seal(dir))
+		}
+		if ctx.Err() == nil && postmaster.HasLabel(dir) && private.FallBack(err) {
+			continue
 		}
 		// Where the source raised a limit, the next attempt has it too, and goes on from where this one ended.
 		if hasLeftArchive(dir) || maps.Equal(before.AtLeast(postmaster.Recorded(dir)), before) {
-			return none, err
+			return none, private.Explain(err)
 		}
 	}
 }
@@ -86,8 +93,8 @@ func fetchFirstSegment(ctx context.Context, dir string, fetch []string) error {
 
 // replay runs a server until it has ended its recovery. The server has no role, as a standby would ignore
 // both restore_command and the target. Without hot_standby it goes on where the source raised a limit.
-func (e Engine) replay(ctx context.Context, dir string, toATime bool) (none engine.Recovered, _ error) {
-	s, err := e.launch(dir, engine.Config{KeepLimits: true}, "-c", "hot_standby=off")
+func (e Engine) replay(ctx context.Context, dir string, config engine.Config, toATime bool) (none engine.Recovered, _ error) {
+	s, err := e.launch(dir, config, "-c", "hot_standby=off", "-c", "autovacuum=off")
 	if err != nil {
 		return none, err
 	}
@@ -97,6 +104,9 @@ func (e Engine) replay(ctx context.Context, dir string, toATime bool) (none engi
 		if conn, err = s.Session(ctx); err == nil {
 			err = postmaster.CheckDatabases(ctx, conn, dir)
 		}
+	}
+	if err == nil {
+		err = e.sorting().Vet(ctx, dir)
 	}
 	if err != nil {
 		s.Abort()

@@ -4,11 +4,10 @@ import (
 	"archive/tar"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"path"
-	"path/filepath"
 	"strconv"
+
+	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
 )
 
 // The server's archives are not tar's. Their headers are longer, have no checksum, and hold these fields.
@@ -21,74 +20,31 @@ const (
 	blockLength        = 512
 )
 
-// repacker makes one tar archive of the server's.
-type repacker struct {
-	out *tar.Writer
-	// dirs are those that have an entry.
-	dirs   map[string]bool
-	buffer []byte
+// entries reads such an archive. Its LimitedReader holds the present entry's content.
+type entries struct {
+	io.LimitedReader
+	padding int64
+	header  [headerLength]byte
 }
 
-func newRepacker(out io.Writer) *repacker {
-	return &repacker{out: tar.NewWriter(out), dirs: map[string]bool{".": true}, buffer: make([]byte, 32<<10)}
+func openArchive(in io.Reader) postmaster.Entries {
+	return &entries{LimitedReader: io.LimitedReader{R: in}}
 }
 
-// add copies every entry of an archive.
-func (r *repacker) add(in io.Reader) error {
-	header := make([]byte, headerLength)
-	for {
-		if _, err := io.ReadFull(in, header); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		raw, _, _ := bytes.Cut(header[:nameLength], []byte{0})
-		name := path.Clean(string(raw))
-		size, err := strconv.ParseUint(string(header[sizeAt:][:sizeLength]), 8, 63)
-		switch kind := header[typeAt]; {
-		case err != nil || !filepath.IsLocal(string(raw)):
-			err = errors.New("the server sent an archive of an unknown format")
-		case kind == tar.TypeDir:
-			err = r.addDir(name)
-		case kind == tar.TypeReg:
-			err = r.addFile(name, int64(size), in)
-		default:
-			err = fmt.Errorf("%s is a link, which a backup cannot hold", name)
-		}
-		if err != nil {
-			return err
-		}
+func (e *entries) Next() (*tar.Header, error) {
+	if _, err := io.CopyN(io.Discard, e.R, e.N+e.padding); errors.Is(err, io.EOF) {
+		return nil, io.ErrUnexpectedEOF
+	} else if err != nil {
+		return nil, err
 	}
+	if _, err := io.ReadFull(e.R, e.header[:]); err != nil {
+		return nil, err
+	}
+	name, _, _ := bytes.Cut(e.header[:nameLength], []byte{0})
+	size, err := strconv.ParseUint(string(e.header[sizeAt:][:sizeLength]), 8, 63)
+	if err != nil {
+		return nil, postmaster.ErrArchiveFormat
+	}
+	e.N, e.padding = int64(size), -int64(size)&(blockLength-1)
+	return &tar.Header{Typeflag: e.header[typeAt], Name: string(name), Size: e.N}, nil
 }
-
-// addDir also adds the parents, as the server leaves out that of an in-memory checkpoint.
-func (r *repacker) addDir(name string) error {
-	if r.dirs[name] {
-		return nil
-	}
-	if err := r.addDir(path.Dir(name)); err != nil {
-		return err
-	}
-	r.dirs[name] = true
-	return r.out.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: name + "/", Mode: 0o700})
-}
-
-func (r *repacker) addFile(name string, size int64, in io.Reader) error {
-	if err := r.addDir(path.Dir(name)); err != nil {
-		return err
-	}
-	if err := r.out.WriteHeader(&tar.Header{Typeflag: tar.TypeReg, Name: name, Mode: 0o600, Size: size}); err != nil {
-		return err
-	}
-	copied, err := io.CopyBuffer(r.out, io.LimitReader(in, size), r.buffer)
-	if err == nil {
-		_, err = io.ReadFull(in, r.buffer[:-size&(blockLength-1)])
-	}
-	if errors.Is(err, io.EOF) || err == nil && copied < size {
-		return io.ErrUnexpectedEOF
-	}
-	return err
-}
-
-// finish ends the archive.
-func (r *repacker) finish() error { return r.out.Close() }

@@ -21,7 +21,7 @@ func (s *server) bootstrap(ctx context.Context, account api.Account) error {
 	if err != nil {
 		return err
 	}
-	if _, err := conn.Exec(ctx, "CREATE ROLE "+api.MemberName+" LOGIN REPLICATION; "+rewindRights); err != nil {
+	if _, err := conn.Exec(ctx, "CREATE ROLE "+api.MemberName+" LOGIN REPLICATION"); err != nil {
 		return err
 	}
 	if err := s.SetAccount(ctx, account); err != nil {
@@ -33,6 +33,9 @@ func (s *server) bootstrap(ctx context.Context, account api.Account) error {
 func (s *server) SetAccount(ctx context.Context, account api.Account) error {
 	conn, err := s.Session(ctx)
 	if err != nil {
+		return err
+	}
+	if err := grantMember(ctx, conn); err != nil {
 		return err
 	}
 	var hasOwner, hasDatabase bool

@@ -1,19 +1,22 @@
 package postgres
 
 import (
+	"archive/tar"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
-	"strconv"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
+	"github.com/dbwright/dbwright/internal/agent/engine/tablespace"
 )
 
 var _ engine.Backups = Engine{}
@@ -62,7 +65,36 @@ func (s *source) Segment(position api.LSN) (string, error) {
 	return segmentFile(s.dir, timeline, position), err
 }
 
-func (s *source) BaseBackup(ctx context.Context, tar io.Writer) error {
-	return postmaster.Stream(ctx, &serverLog{}, tar, "pg_basebackup", "--host", s.Dir, "--port", strconv.Itoa(int(s.Port)), "--username", s.User,
-		"--pgdata=-", "--format=tar", "--wal-method=none", "--checkpoint=fast", "--no-manifest", "--no-estimate-size", "--no-password")
+// BaseBackup sends the command of pg_basebackup, which cannot write a tablespace to its output. Each goes where its
+// link would be.
+func (s *source) BaseBackup(ctx context.Context, output io.Writer) error {
+	config, err := s.Config("")
+	if err != nil {
+		return err
+	}
+	config.RuntimeParams["replication"], config.RuntimeParams["wal_sender_timeout"] = "true", "0"
+	conn, err := pgconn.ConnectConfig(ctx, &config.Config)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	transfer := postmaster.Transfer{
+		Command: "BASE_BACKUP (LABEL 'dbwright', CHECKPOINT 'fast', WAIT false)", Tagged: true,
+		Open: func(in io.Reader) postmaster.Entries { return tar.NewReader(in) },
+		// Only the list of tablespaces has three columns. The data directory's own row has no OID.
+		Folder: func(row [][]byte) (string, bool, error) {
+			if len(row) == 3 && row[0] != nil {
+				return path.Join(tablespace.Links, string(row[0])), true, nil
+			}
+			return ".", len(row) == 3, nil
+		},
+	}
+	if version() < 15 {
+		transfer.Command, transfer.Tagged = "BASE_BACKUP LABEL 'dbwright' FAST NOWAIT", false
+	}
+	out := postmaster.NewRepacker(output)
+	if err := transfer.Run(ctx, conn, out); err != nil {
+		return err
+	}
+	return out.Finish()
 }

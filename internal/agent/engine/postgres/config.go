@@ -27,7 +27,9 @@ func (e Engine) render(config engine.Config) (files []conf.File, stamp string) {
 		{Path: filepath.Join(e.ConfigDir, api.AccessFile), Content: access(config)},
 	}
 	// Of two lines for one setting the later wins: the ConfigMap and the user may override sizing, but not safety.
-	settings := conf.Format(e.sizing()...) + in.Settings + "\n" + conf.FormatAll(config.Parameters.Settings) + conf.Format(e.required(config)...)
+	image, _ := imageTemplates() // No server starts without them.
+	settings := image.sample.OfLibraries() + conf.Format(append(e.sizing(), inPlace()...)...) + in.Settings + "\n" + conf.FormatAll(config.Parameters.Settings) +
+		conf.Format(image.sample.Libraries(config.Parameters.Settings[conf.Preloaded])...) + conf.Format(e.required(config)...)
 	return conf.Stamp(files, conf.File{Path: filepath.Join(e.ConfigDir, api.SettingsFile), Content: settings})
 }
 

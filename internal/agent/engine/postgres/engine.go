@@ -2,7 +2,6 @@
 package postgres
 
 import (
-	"cmp"
 	"context"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/dbwright/dbwright/internal/agent/engine"
 	"github.com/dbwright/dbwright/internal/agent/engine/conf"
 	"github.com/dbwright/dbwright/internal/agent/engine/postmaster"
+	"github.com/dbwright/dbwright/internal/agent/engine/tablespace"
 )
 
 // Superuser is the operating system account that the server runs as, and its role. The role has no
@@ -34,37 +34,24 @@ type Engine struct {
 	Memory int64
 	// Listen is the addresses on which the server takes connections.
 	Listen string
+	// Setup tells what Initialize and Recover configure their servers with.
+	Setup postmaster.Setup
 }
 
 var _ engine.Engine = Engine{}
 
 // Initialize implements engine.Engine. Nothing is synced until the end, since a failure starts afresh.
 func (e Engine) Initialize(ctx context.Context, dir string, account api.Account) error {
-	err := run(ctx, "initdb", "--pgdata", dir, "--username", Superuser, "--auth-local=peer", "--auth-host=reject",
-		"--encoding=UTF8", "--locale=C.UTF-8", "--data-checksums", "--no-sync", "--no-instructions")
-	if err != nil {
+	if err := e.initdb(ctx, dir); err != nil {
 		return err
 	}
-	s, err := e.launch(dir, "-c", "listen_addresses=", "-c", "fsync=off", "-c", "huge_pages=off", "-c", "log_line_prefix="+logPrefix)
-	if err != nil {
+	if err := e.sorting().Record(dir); err != nil {
 		return err
 	}
-	if err := cmp.Or(s.bootstrap(ctx, account), s.Shutdown(ctx)); err != nil {
+	if err := e.fill(ctx, dir, account); err != nil {
 		return err
 	}
-	return run(ctx, "initdb", "--pgdata", dir, "--sync-only")
-}
-
-// Clone implements engine.Engine.
-func (e Engine) Clone(ctx context.Context, dir string, config engine.Config, _ engine.Tunnel) error {
-	files, _ := e.render(config)
-	if err := conf.Write(files...); err != nil {
-		return err
-	}
-	// Under the member's own name, the copy's WAL stream would count towards the quorum.
-	source := e.conninfo(config.Upstream, "clone of "+config.Member)
-	return run(ctx, "pg_basebackup", "--pgdata", dir, "--dbname", source, "--slot", postmaster.SlotName(config.Member),
-		"--wal-method=stream", "--checkpoint=fast", "--no-manifest", "--no-password")
+	return seal(ctx, dir)
 }
 
 // SystemID implements engine.Engine.
@@ -77,9 +64,16 @@ func (Engine) CleanEnd(ctx context.Context, dir string) (api.LSN, error) {
 
 // Start implements engine.Engine.
 func (e Engine) Start(dir string, config engine.Config) (engine.Server, error) {
-	if err := release.Check(dir); err != nil {
+	if err := checkImage(dir); err != nil {
 		return nil, err
 	}
+	if err := tablespace.Prepare(dir); err != nil {
+		return nil, err
+	}
+	return e.sorting().Start(dir, config, e.start)
+}
+
+func (e Engine) start(dir string, config engine.Config) (engine.Server, error) {
 	if err := dropOverrides(dir, e.owned(config)); err != nil {
 		return nil, err
 	}

@@ -34,6 +34,8 @@ type serverLog struct {
 	stranded atomic.Bool
 	// outgrown means that the primary has raised a limit above this standby's.
 	outgrown atomic.Bool
+	// locationMade means that replay has failed for lack of a folder which now exists.
+	locationMade atomic.Bool
 	// consistent is when recovery reached a consistent state.
 	consistent atomic.Pointer[time.Time]
 }
@@ -55,6 +57,9 @@ func (l *serverLog) Add(line string) {
 	}
 	if strings.HasPrefix(text, "LOG:  consistent recovery state reached") {
 		l.consistent.Store(new(time.Now()))
+	}
+	if provideLocation(text) {
+		l.locationMade.Store(true)
 	}
 	fatal := level == "FATAL" || level == "PANIC" || level == "LOG" && strings.Contains(text, ") was terminated by signal")
 	l.Note(level, processID.ReplaceAllString(text, "$1"), fatal)

@@ -76,7 +76,7 @@ func version() int {
 // sessionSettings keep those of the user's settings that openGauss lacks from the agent's own sessions.
 func sessionSettings() map[string]string {
 	settings := map[string]string{
-		"lock_timeout": "0", "idle_session_timeout": "0", "idle_in_transaction_session_timeout": "0",
+		"lock_timeout": "0", "idle_session_timeout": "0",
 		"log_min_duration_sample": "-1", "log_transaction_sample_rate": "0",
 	}
 	if version() >= 17 {

@@ -3,26 +3,38 @@ package postgres
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
+	"github.com/dbwright/dbwright/internal/agent/engine/tablespace"
 )
 
 const checkpointPoll = 100 * time.Millisecond
 
-// rewindRights are all that pg_rewind needs of its source. Members may copy those files anyway.
-const rewindRights = `GRANT EXECUTE ON FUNCTION pg_ls_dir(text, boolean, boolean), pg_stat_file(text, boolean),
-	pg_read_binary_file(text), pg_read_binary_file(text, bigint, bigint, boolean) TO ` + api.MemberName
-
 // Rewind implements engine.Engine.
 func (e Engine) Rewind(ctx context.Context, dir string, config engine.Config, _ engine.Tunnel, commit func() error) error {
-	source := e.conninfo(config.Upstream, "rewind of "+config.Member) + " dbname=postgres"
-	if err := awaitCheckpoint(ctx, source); err != nil {
+	source := e.source(config, "rewind")
+	var locations []location
+	err := askPrimary(ctx, source, func(conn *pgx.Conn) (err error) {
+		if err = awaitCheckpoint(ctx, conn); err == nil {
+			locations, err = readLocations(ctx, conn)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	// pg_rewind would meet a tablespace inside the data directory twice. Before version 17 it takes all for linked.
+	gather, linksOnly := tablespace.Gather, version() < 17
+	if linksOnly {
+		gather = tablespace.GatherAll
+	}
+	if err := gather(dir); err != nil {
 		return err
 	}
 	args := []string{"--target-pgdata", dir, "--source-server", source, "--no-ensure-shutdown"}
@@ -32,6 +44,14 @@ func (e Engine) Rewind(ctx context.Context, dir string, config engine.Config, _ 
 	if err := commit(); err != nil {
 		return err
 	}
+	// It would link a new one to where the primary has it, which need not exist here.
+	for _, l := range locations {
+		if linksOnly || filepath.IsAbs(l.Path) {
+			if err := tablespace.Add(dir, fmt.Sprint(l.OID)); err != nil {
+				return err
+			}
+		}
+	}
 	if err := run(ctx, "pg_rewind", args...); err != nil {
 		return err
 	}
@@ -39,23 +59,12 @@ func (e Engine) Rewind(ctx context.Context, dir string, config engine.Config, _ 
 	if _, err := os.Stat(filepath.Join(dir, "backup_label")); err != nil {
 		return errors.New("pg_rewind found no fork, although the data has diverged")
 	}
-	return nil
+	return tablespace.RemoveCopies(dir)
 }
 
 // awaitCheckpoint waits until the primary's control file is on its new timeline. Before that, pg_rewind
 // says that no rewind is needed.
-func awaitCheckpoint(ctx context.Context, source string) error {
-	config, err := pgx.ParseConfig(source)
-	if err != nil {
-		return err
-	}
-	// The driver would send libpq's own settings to the server.
-	config.RuntimeParams = map[string]string{"application_name": config.RuntimeParams["application_name"]}
-	conn, err := pgx.ConnectConfig(ctx, config)
-	if err != nil {
-		return err
-	}
-	defer conn.Close(ctx)
+func awaitCheckpoint(ctx context.Context, conn *pgx.Conn) error {
 	timeline, err := currentTimeline(ctx, conn)
 	for checkpointed := int64(0); err == nil; time.Sleep(checkpointPoll) {
 		if err = conn.QueryRow(ctx, "SELECT timeline_id FROM pg_control_checkpoint()").Scan(&checkpointed); checkpointed == timeline {

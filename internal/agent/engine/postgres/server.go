@@ -61,7 +61,12 @@ func (s *server) Configure(config engine.Config) error {
 	return nil
 }
 
-func (s *server) Err() error { return s.restarts.Explain(s.role, s.Server.Err()) }
+func (s *server) Err() error {
+	if s.log.locationMade.Load() {
+		return errLocationMade
+	}
+	return s.restarts.Explain(s.role, s.Server.Err())
+}
 
 func (s *server) Observe(ctx context.Context) (engine.State, error) {
 	if s.log.outgrown.Load() {

@@ -2,12 +2,10 @@ package postmaster
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -20,6 +18,7 @@ import (
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
+	"github.com/dbwright/dbwright/internal/agent/engine/tablespace"
 	"github.com/dbwright/dbwright/internal/agent/proc"
 )
 
@@ -29,6 +28,8 @@ const restoredPrefix = "dbwright-restored-"
 
 // maxPrepared is the highest limit on prepared transactions that a recovery tries.
 const maxPrepared = 1 << 15
+
+const defaultTablespace = 1663
 
 var lastCheckpoint = regexp.MustCompile(`(?ms)^Database cluster state: +shut down$.*^Latest checkpoint location: +(\S+)$`)
 
@@ -59,23 +60,10 @@ func (c *Caller) Ask(ctx context.Context, use func(*pgx.Conn) error) (err error)
 	return use(c.conn)
 }
 
-// Stream runs one of a server's tools, and copies its standard output.
-func Stream(ctx context.Context, log Log, output io.Writer, tool string, args ...string) error {
-	from, to, err := proc.WidePipe()
-	if err != nil {
-		return err
-	}
-	copied := make(chan error, 1)
-	go func() {
-		defer from.Close() // After a failure that ends the tool.
-		_, err := io.CopyBuffer(struct{ io.Writer }{output}, struct{ io.Reader }{from}, make([]byte, proc.PipeSize))
-		copied <- err
-	}()
-	cmd := exec.Command(tool, args...)
-	cmd.Stdout = to
-	err = Run(ctx, log, cmd)
-	to.Close()
-	return cmp.Or(<-copied, err)
+// HasLabel reports whether dir holds a base backup that no server has begun to replay.
+func HasLabel(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "backup_label"))
+	return err == nil
 }
 
 // LastCheckpoint returns the position of the record with which a server has shut down.
@@ -127,11 +115,15 @@ func RestoreCommand(words []string) string {
 // at which it would stop, so the catalog still lists the database.
 func CheckDatabases(ctx context.Context, conn *pgx.Conn, dir string) error {
 	var name string
-	var oid uint32
-	rows, _ := conn.Query(ctx, "SELECT datname, oid FROM pg_database WHERE dattablespace = 1663") // ForEachRow returns its error.
-	_, err := pgx.ForEachRow(rows, []any{&name, &oid}, func() error {
-		_, err := os.Stat(filepath.Join(dir, "base", fmt.Sprint(oid)))
-		if errors.Is(err, fs.ErrNotExist) {
+	var oid, space uint32
+	rows, _ := conn.Query(ctx, "SELECT datname, oid, dattablespace FROM pg_database") // ForEachRow returns its error.
+	_, err := pgx.ForEachRow(rows, []any{&name, &oid, &space}, func() error {
+		parent := "base"
+		if space != defaultTablespace {
+			parent = fmt.Sprintf("%s/%d/*", tablespace.Links, space)
+		}
+		found, err := fs.Glob(os.DirFS(dir), fmt.Sprint(parent, "/", oid))
+		if len(found) == 0 {
 			return api.Trouble{Reason: api.ReasonDatabaseDropped, Message: fmt.Sprintf(
 				"the database %q was dropped so soon after that time that the server cannot stop in between; give an lsn, or a time that is earlier by archiveInterval and 2 s more", name)}
 		}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -36,8 +38,36 @@ type Socket struct {
 	Settings map[string]string
 }
 
-// Config describes a session that waits for no standby, trusts no schema that the application can write
-// to, and logs no statement, as one may hold a password. None of the user's settings may get in its way.
+// SessionSettings make a session wait for no standby, trust no schema that the application can write to, and log no
+// statement, as one may hold a password. They outrank what is set for the server, a database or a role.
+func SessionSettings() map[string]string {
+	return map[string]string{
+		"client_encoding":             "UTF8",
+		"standard_conforming_strings": "on",
+		"synchronous_commit":          "local",
+		"search_path":                 "pg_catalog",
+		"role":                        "none",
+		"log_statement":               "none",
+		"log_min_error_statement":     "panic",
+
+		"log_min_duration_statement":          "-1",
+		"statement_timeout":                   "0",
+		"idle_in_transaction_session_timeout": "0",
+		"default_transaction_read_only":       "off",
+		"default_transaction_isolation":       "read committed",
+	}
+}
+
+// Options writes settings as libpq's parameter of that name.
+func Options(settings map[string]string) string {
+	var words []string
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		words = append(words, "-c", name+"="+strings.ReplaceAll(settings[name], " ", `\ `))
+	}
+	return strings.Join(words, " ")
+}
+
+// Config describes a session of the agent's own.
 func (s Socket) Config(database string) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig("sslmode=disable")
 	if err != nil {
@@ -45,19 +75,8 @@ func (s Socket) Config(database string) (*pgx.ConnConfig, error) {
 	}
 	config.Host, config.Port, config.User, config.Database = s.Dir, s.Port, s.User, database
 	config.DefaultQueryExecMode = cmp.Or(s.Mode, config.DefaultQueryExecMode)
-	config.RuntimeParams = map[string]string{
-		"application_name":        AgentName,
-		"client_encoding":         "UTF8",
-		"synchronous_commit":      "local",
-		"search_path":             "pg_catalog",
-		"log_statement":           "none",
-		"log_min_error_statement": "panic",
-
-		"log_min_duration_statement":    "-1",
-		"statement_timeout":             "0",
-		"default_transaction_read_only": "off",
-		"default_transaction_isolation": "read committed",
-	}
+	config.RuntimeParams = SessionSettings()
+	config.RuntimeParams["application_name"] = AgentName
 	maps.Copy(config.RuntimeParams, s.Settings)
 	return config, nil
 }

@@ -91,8 +91,11 @@ var stateQueries = []statement{
 	{"SELECT datname FROM pg_database WHERE datname = ?", "name", 0, func(c *session, args []string) (rows, error) {
 		return rowIf(c.log.Catalog.Databases[args[0]] != nil, args[0])
 	}},
-	{"SELECT datname, oid FROM pg_database WHERE dattablespace = 1663", "name oid:oid", 0, func(*session, []string) (rows, error) {
-		return oneRow("postgres", "1") // No other database has a folder.
+	{"SELECT datname, oid, dattablespace FROM pg_database", "name oid:oid tablespace:oid", 0, func(*session, []string) (rows, error) {
+		return oneRow("postgres", "1", "1663") // No other database has a folder.
+	}},
+	{"SELECT pg_tablespace_location(oid) FROM pg_tablespace WHERE NOT relative AND oid >= 16384", "location", 0, func(*session, []string) (rows, error) {
+		return nil, nil
 	}},
 }
 

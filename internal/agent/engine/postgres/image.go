@@ -1,0 +1,69 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/dbwright/dbwright/internal/agent/engine/conf"
+	"github.com/dbwright/dbwright/internal/agent/proc"
+)
+
+const sampleFile = "postgresql.conf.sample"
+
+// templates are the files from which the image's initdb makes new data.
+type templates struct {
+	dir    string
+	sample conf.Sample
+}
+
+var imageTemplates = sync.OnceValues(func() (t templates, _ error) {
+	lines, err := proc.Output(context.Background(), "initdb", "--show", "--pgdata", ".", "--username", Superuser)
+	for _, line := range lines {
+		if path, found := strings.CutPrefix(line, "POSTGRESQL_CONF_SAMPLE="); found {
+			t.dir = filepath.Dir(path)
+			t.sample, err = conf.ReadSample(path)
+			return t, err
+		}
+	}
+	return t, fmt.Errorf("initdb does not tell where its %s is: %w", sampleFile, errors.Join(err, errors.New(strings.Join(lines, " "))))
+})
+
+// checkImage returns an error unless the image can run the data in dir, with all of its own libraries.
+func checkImage(dir string) error {
+	if err := release.Check(dir); err != nil {
+		return err
+	}
+	_, err := imageTemplates()
+	return err
+}
+
+// initdb makes new data, with servers that take no huge pages. A node may have some that the pod may not touch, and
+// before version 16 only the sample can tell initdb so.
+//
+// Text is sorted by its bytes, as in every image. Letters are still those of Unicode.
+func (e Engine) initdb(ctx context.Context, dir string) error {
+	own, err := imageTemplates()
+	if err != nil {
+		return err
+	}
+	copied := filepath.Join(e.RunDir, "templates")
+	defer os.RemoveAll(copied)
+	entries, err := os.ReadDir(own.dir)
+	err = errors.Join(err, os.RemoveAll(copied),
+		conf.Write(conf.File{Path: filepath.Join(copied, sampleFile), Content: string(own.sample) + "\nhuge_pages = off\n"}))
+	for _, entry := range entries {
+		if entry.Name() != sampleFile {
+			err = errors.Join(err, os.Symlink(filepath.Join(own.dir, entry.Name()), filepath.Join(copied, entry.Name())))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return run(ctx, "initdb", "--pgdata", dir, "-L", copied, "--username", Superuser, "--auth-local=peer", "--auth-host=reject",
+		"--encoding=UTF8", "--locale=C.UTF-8", "--lc-collate=C", "--data-checksums", "--no-sync", "--no-instructions")
+}

@@ -1,0 +1,121 @@
+package postmaster
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+)
+
+// Transfer is a replication command that is answered with a list of tablespaces, and an archive for each.
+type Transfer struct {
+	Command string
+	// Folder returns where the archive of a row of that list belongs. Other rows are not listed.
+	Folder func(row [][]byte) (folder string, listed bool, _ error)
+	// Open reads one archive.
+	Open func(io.Reader) Entries
+	// Tagged means that all archives come in one COPY, each of whose messages begins with its kind.
+	Tagged bool
+}
+
+// Run sends the command, and repacks the answer to its end.
+func (t Transfer) Run(ctx context.Context, conn *pgconn.PgConn, out *Repacker) error {
+	defer context.AfterFunc(ctx, func() { conn.Conn().Close() })() // To watch ctx for each message would cost more than to read it.
+	conn.Frontend().Send(&pgproto3.Query{String: t.Command})
+	if err := conn.Frontend().Flush(); err != nil {
+		return err
+	}
+	for folders := []string{}; ; {
+		message, err := receive(conn)
+		switch message := message.(type) {
+		case *pgproto3.DataRow:
+			folder, listed, refusal := t.Folder(message.Values)
+			if err = refusal; listed {
+				folders = append(folders, folder)
+			}
+		case *pgproto3.CopyOutResponse:
+			folders, err = t.copy(conn, folders, out)
+		case *pgproto3.ReadyForQuery:
+			if len(folders) > 0 {
+				return errors.New("the server has not sent all of its tablespaces")
+			}
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// copy repacks the archives of one COPY into the first folders, and returns the others.
+func (t Transfer) copy(conn *pgconn.PgConn, folders []string, out *Repacker) ([]string, error) {
+	for begun := !t.Tagged; ; begun = true {
+		in := &archiveReader{conn: conn, tagged: t.Tagged}
+		if begun {
+			folder := "."
+			if len(folders) > 0 {
+				folder, folders = folders[0], folders[1:]
+			}
+			if err := out.Add(folder, t.Open(in)); err != nil {
+				return nil, err
+			}
+		}
+		if _, err := io.Copy(io.Discard, in); err != nil || !in.more {
+			return folders, err
+		}
+	}
+}
+
+// archiveReader reads the archive that is under way.
+type archiveReader struct {
+	conn   *pgconn.PgConn
+	tagged bool
+	rest   []byte
+	// ended means that the archive has, and more that another follows it.
+	ended, more bool
+}
+
+func receive(conn *pgconn.PgConn) (pgproto3.BackendMessage, error) {
+	message, err := conn.ReceiveMessage(context.Background())
+	if refusal, ok := message.(*pgproto3.ErrorResponse); ok {
+		return nil, pgconn.ErrorResponseToPgError(refusal)
+	}
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return message, err
+}
+
+func (r *archiveReader) Read(into []byte) (int, error) {
+	for len(r.rest) == 0 {
+		if r.ended {
+			return 0, io.EOF
+		}
+		message, err := receive(r.conn)
+		if err != nil {
+			return 0, err
+		}
+		switch message := message.(type) {
+		case *pgproto3.CopyData:
+			r.take(message.Data)
+		case *pgproto3.CopyDone:
+			r.ended = true
+		}
+	}
+	n := copy(into, r.rest)
+	r.rest = r.rest[n:]
+	return n, nil
+}
+
+func (r *archiveReader) take(data []byte) {
+	switch {
+	case !r.tagged:
+		r.rest = data
+	case len(data) > 0 && data[0] == 'd':
+		r.rest = data[1:]
+	case len(data) > 0 && data[0] == 'n':
+		r.ended, r.more = true, true
+	}
+}
