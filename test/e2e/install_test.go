@@ -57,8 +57,9 @@ func TestUninstall(t *testing.T) {
 		_, err := h.Helm(t, append(args, "--namespace", ops.Name)...)
 		h.Check(t, err)
 	}
-	helm("install", "dbwright", h.Repo("artifacts/chart"), "--take-ownership", "--set", "watchNamespace="+ns.Name)
+	helm("install", "dbwright", h.Repo("artifacts/chart"), "--take-ownership", "--wait", "--set", "watchNamespace="+ns.Name)
 	ops.AwaitField("deployment/dbwright", "{.status.readyReplicas}", "2")
+	contains(t, "the guard under Helm", fmt.Sprint(h.Cluster("delete", "--dry-run=server", "crd/opengausses.controller.k8s.do")), "it is kept")
 	serves()
 	expectRoomInRelease(t, ops)
 
@@ -71,6 +72,14 @@ func TestUninstall(t *testing.T) {
 	helm("uninstall", "dbwright")
 	ops.AwaitField("deployment/dbwright", "{.metadata.name}", "")
 	survives("helm uninstall")
+
+	// Once the guard has been let go, a release makes it anew.
+	const guard = "validatingadmissionpolicy/dbwright-keep-crds"
+	h.Check(t, h.Cluster("patch", "-f", h.Repo("artifacts/base/guard.yaml"), "--type=merge", "-p", `{"metadata": {"finalizers": null}}`))
+	ns.AwaitField(guard, "{.metadata.name}", "")
+	helm("install", "dbwright", h.Repo("artifacts/chart"), "--take-ownership", "--set", "watchNamespace="+ns.Name, "--set", "replicas=0")
+	equal(t, "the new guard", ns.Field(guard, "{.metadata['finalizers','deletionTimestamp']}"), `["dbwright.io/keep"]`)
+	helm("uninstall", "dbwright")
 
 	h.Check(t, applyAndPrune(t, ns, ""))
 	serves()

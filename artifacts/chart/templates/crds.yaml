@@ -7,5 +7,12 @@
 {{- end }}
 {{- end }}
 {{- end }}
-{{ include "dbwright.files" (list . "base/guard.yaml") }}
+{{- /* What a "kubectl delete" has met stays in force, but Terminating for good, so a release that took it would never be ready. */}}
+{{- range include "dbwright.files" (list . "base/guard.yaml") | splitList "\n---\n" | rest }}
+{{- $guard := fromYaml . }}
+{{- if not (lookup $guard.apiVersion $guard.kind "" $guard.metadata.name | dig "metadata" "deletionTimestamp" "") }}
+---
+{{ . }}
+{{- end }}
+{{- end }}
 {{- end }}
