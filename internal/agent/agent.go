@@ -49,6 +49,8 @@ type Agent struct {
 	audience  audience
 	addresses latest[addresses]
 	inquiry   latest[inquiry]
+	// shielded means that its server is being held.
+	shielded atomic.Bool
 	// recoveries counts the faults that have ended.
 	recoveries atomic.Int64
 	// What its archiver is to do, and what that last told.
@@ -96,6 +98,14 @@ func (a *Agent) Run(ctx context.Context) {
 	defer listener.Wait()
 	listener.Go(func() { a.listen(ctx) })
 	listener.Go(func() { a.measure(ctx) })
+	// The supervisor may hang with the disk, and an election waits for a member that has just come up.
+	defer time.AfterFunc(api.BootGrace, func() {
+		a.report.update(func(r *api.Report) {
+			if r.Footing == api.FootingBoot {
+				r.Footing = api.FootingDisk
+			}
+		})
+	}).Stop()
 	a.supervise(ctx)
 }
 

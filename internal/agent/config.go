@@ -45,10 +45,16 @@ func ReadFiles(configDir, certsDir string) (engine.Files, error) {
 	return files, errors.Join(errs...)
 }
 
-// serverConfig keeps a primary's server a standby, with no clients, until it is known to hold its whole log.
+// serverConfig keeps a primary's server a standby, with no clients, until it is known to hold its whole log. It leaves
+// a standby without an upstream while its primary inquires.
 func (s *supervisor) serverConfig(order api.Order, leads, admitClients bool) (engine.Config, error) {
+	s.asked = s.lastWord(order).Inquiry
 	if order.Role != api.Primary || leads {
-		return s.config(order, admitClients)
+		config, err := s.config(order, admitClients)
+		if s.asked != "" {
+			config.Upstream = ""
+		}
+		return config, err
 	}
 	order.Role = api.Fenced
 	config, err := s.config(order, false)

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -22,8 +23,6 @@ const (
 type following struct {
 	// attached means that it has had an upstream in this run.
 	attached bool
-	// asked is the inquiry for which it has been left without one.
-	asked string
 	// end is that of its log, for as long as it is sure to receive nothing.
 	end engine.End
 	// fenced is the last epoch in which it has told its position.
@@ -86,7 +85,11 @@ func (l *life) catchUp(ctx context.Context, replayed api.LSN, receiving bool, be
 		return nil
 	}
 	err := l.server.Audit(ctx)
-	l.caughtUp = err == nil
+	if errors.Is(err, engine.ErrDamaged) && l.cloned {
+		slog.Warn("A new copy has the same fault, so it is the primary's", "cause", err)
+		err = nil
+	}
+	l.caughtUp, l.cloned = err == nil, l.cloned && err != nil
 	return err
 }
 

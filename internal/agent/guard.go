@@ -68,7 +68,7 @@ func (l *life) watchDisk(running context.Context, term api.Order) {
 		}
 		knocking, cancel := context.WithTimeout(running, limit)
 		l.server.Knock(knocking)
-		if cancel(); errors.Is(knocking.Err(), context.DeadlineExceeded) {
+		if cancel(); errors.Is(knocking.Err(), context.DeadlineExceeded) && !l.shielded.Load() {
 			l.abort(errDeaf)
 			return
 		}

@@ -43,7 +43,7 @@ func (b beat) to(address string) api.Heartbeat {
 func (a *Agent) answer(ctx context.Context, call api.Call) (api.Heartbeat, error) {
 	held, _ := a.orders.get()
 	a.meet(held.Order, call)
-	defer a.audience.attend(call)()
+	defer a.audience.attend(ctx, call)()
 	if id := a.inquire(call); id != "" {
 		return api.Heartbeat{Inquiry: id}, nil
 	}
@@ -84,6 +84,8 @@ type audience struct {
 	// calling counts each standby's calls that are under way, and answered is when its last one ended.
 	calling  map[string]int
 	answered map[string]time.Time
+	// hungUp means that the standby itself ended that one.
+	hungUp map[string]bool
 }
 
 // in runs use for the latest epoch, and not at all for an earlier one.
@@ -92,7 +94,7 @@ func (a *audience) in(epoch int64, use func()) {
 	defer a.mu.Unlock()
 	if epoch > a.epoch {
 		a.epoch, a.heard, a.callers, a.reassured = epoch, map[string]time.Time{}, nil, time.Time{}
-		a.calling, a.answered = map[string]int{}, map[string]time.Time{}
+		a.calling, a.answered, a.hungUp = map[string]int{}, map[string]time.Time{}, map[string]bool{}
 	}
 	if epoch == a.epoch && epoch > 0 {
 		use()

@@ -49,6 +49,10 @@ func (a *Agent) inquire(call api.Call) (id string) {
 
 // reopen starts the server of a primary that has data.
 func (s *supervisor) reopen(ctx context.Context, held orders, systemID string) error {
+	if data := s.volume.lineage(); !data.Led {
+		data.Led = true
+		_ = s.volume.setLineage(data) // A full volume is no cause to stay down.
+	}
 	if s.whole {
 		return s.serve(ctx, held, systemID)
 	}

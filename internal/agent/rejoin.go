@@ -49,6 +49,8 @@ func (f serverFailure) Unwrap() error { return f.error }
 type repairing struct {
 	// dataFails means that the last failure was a serverFailure.
 	dataFails bool
+	// cloned means that the data is a new copy, on which no server has caught up yet.
+	cloned bool
 	// repair is the cause of the latest, and repairs their number since the member last worked.
 	repair  string
 	repairs int
@@ -62,12 +64,6 @@ func (r *repairing) pause() time.Duration {
 		return 0
 	}
 	return min(minRepairPause<<min(r.repairs-1, 16), maxRepairPause)
-}
-
-func (s *supervisor) forgiveRepairs() {
-	if s.caughtUp {
-		s.repair, s.repairs = "", 0
-	}
 }
 
 // beyondRetries reports whether a standby keeps failing, and a clone may help. Until it may have one it tries

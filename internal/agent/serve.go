@@ -43,6 +43,8 @@ type life struct {
 	systemID string
 	// started means that the server has answered.
 	started bool
+	// working is since when it has run without a hitch.
+	working time.Time
 	// abort ends the server at once, for that cause. It may be called from any goroutine.
 	abort func(cause error)
 	// watchers are the goroutines that end with the server.
@@ -142,7 +144,6 @@ func (l *life) tend(ctx, running context.Context) (orders, error) {
 	defer context.AfterFunc(ctx, cancel)()
 	var last api.Progress
 	var doubted bool
-	began := time.Now()
 	for pause := minLook; ; pause = min(pause*9/8, maxLook) {
 		held, changed := l.orders.get()
 		_, news := l.heard.get()
@@ -162,14 +163,11 @@ func (l *life) tend(ctx, running context.Context) (orders, error) {
 		if doubted = !doubted && lostStandby(last, progress); doubted {
 			progress.Streaming, pause = last.Streaming, secondLook
 		}
-		l.publish(held, progress)
-		if progress.Phase == api.PhaseRunning {
-			l.failure = ""
-			if time.Since(began) > steadyAfter {
-				l.failures = 0
-				l.forgiveRepairs()
-			}
+		if l.shielded.Load() && !progress.Ready {
+			continue // A server that is held may not answer.
 		}
+		l.publish(held, progress)
+		l.forgive(progress.Phase)
 		if !doubted && (progress.Phase != last.Phase || progress.Settled != last.Settled || !slices.Equal(progress.Streaming, last.Streaming)) {
 			pause = minLook
 		}
@@ -191,6 +189,24 @@ func (l *life) tend(ctx, running context.Context) (orders, error) {
 			return held, cmp.Or(context.Cause(running), l.server.Err())
 		case <-looking.Done():
 			return held, context.Cause(running)
+		}
+	}
+}
+
+// forgive forgets earlier failures once the server has worked for a while. Catching up does not count, as that ends in an audit.
+func (l *life) forgive(phase api.Phase) {
+	if phase == api.PhaseRunning {
+		l.failure = ""
+	}
+	switch {
+	case phase != api.PhaseRunning || l.receiving.Load() && !l.caughtUp:
+		l.working = time.Time{}
+	case l.working.IsZero():
+		l.working = time.Now()
+	case time.Since(l.working) > steadyAfter:
+		l.failures = 0
+		if l.caughtUp || l.epoch != 0 {
+			l.repair, l.repairs = "", 0
 		}
 	}
 }
@@ -239,6 +255,7 @@ func (l *life) look(ctx, running context.Context, held orders) (api.Progress, er
 	}
 	if l.epoch == 0 {
 		progress.Footing = l.footing()
+		progress.Stranded = progress.Stranded || unanswered != nil && state.Stranded
 	}
 	obstacle := l.obstacle(held.Order, state, unanswered == nil)
 	if isStranded(obstacle) {
@@ -257,9 +274,6 @@ func (l *life) configure(ctx context.Context, order api.Order) error {
 	config, err := l.serverConfig(order, l.epoch != 0, l.admitting)
 	if err != nil {
 		return err
-	}
-	if l.asked = l.lastWord(order).Inquiry; l.asked != "" {
-		config.Upstream = ""
 	}
 	if config.Upstream != "" {
 		l.end, l.attached = engine.End{}, true

@@ -42,6 +42,8 @@ type supervisor struct {
 	// spent is the last epoch in which an earlier run may have told a position. The member may have been chosen
 	// for log that it has lost since, or have been promoted already, so it is not promoted in that epoch.
 	spent int64
+	// asked is the inquiry for which a standby has been left without an upstream.
+	asked string
 	// caughtUp means that a standby has held all that it ever acknowledged, and has not stopped unasked since.
 	caughtUp bool
 
@@ -176,7 +178,7 @@ func (s *supervisor) clone(ctx context.Context, held orders) error {
 				return s.Engine.Clone(ctx, dir, config, primary)
 			})
 		})
-	if s.repaired = time.Now(); err == nil {
+	if s.repaired, s.cloned = time.Now(), err == nil; err == nil {
 		return nil
 	}
 	s.retry = time.Now().Add(min(time.Since(began), maxRepairPause)) // A clone that fails late has cost the primary much.

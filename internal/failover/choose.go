@@ -38,15 +38,25 @@ func (c Cluster) choose() (Record, error) {
 	fenced := only(voters, c.fenced)
 	missing := only(voters, func(m Member) bool { return !c.fenced(m) })
 	sound := only(fenced, func(m Member) bool { return !c.shortened(m, fenced) })
-	standbys := only(fenced, func(m Member) bool { return m.Name != record.Primary && m.Report.Footing != api.FootingBoot })
+	// Standbys that cannot reach their primary can never catch up with it.
+	standbys := only(fenced, func(m Member) bool {
+		return m.Name != record.Primary && (c.proven(m) || record.Election.Cause == v1.CauseSilent && m.Report.Footing == api.FootingDisk)
+	})
+	forced := record.Election.Cause == v1.CauseForced && c.fenced(target)
+	// They hold every commit, or the old primary does and has stopped. But that rests on their disks.
+	sufficient := c.enough(sound) || slices.ContainsFunc(sound, func(m Member) bool { return m.Name == record.Primary })
+	var doubt error
+	if sufficient {
+		doubt = c.doubt(fenced, missing)
+	}
 
 	switch {
 	case c.awaited(target):
 		return record, errFencing
-	case record.Election.Repeats > 0 && record.Election.Cause != v1.CauseRestarted && c.enough(standbys):
+	case record.Election.Repeats > 0 && c.enough(standbys):
 		// A primary that no standby can follow always has the most log, and would win for ever.
 		return c.elect(standbys), nil
-	case c.enough(only(fenced, proven)):
+	case c.enough(only(fenced, c.proven)):
 		return c.elect(fenced), nil
 	case len(voters) == 0:
 		return record, errNoData
@@ -54,14 +64,12 @@ func (c Cluster) choose() (Record, error) {
 		return record, errFencing
 	case len(missing) == 0:
 		return c.elect(fenced), nil
-	case c.enough(sound), slices.ContainsFunc(sound, func(m Member) bool { return m.Name == record.Primary }):
-		// They hold every commit, or the old primary does and has stopped. But that rests on their disks.
-		if err := c.doubt(fenced, missing); err != nil && record.Election.Cause != v1.CauseForced {
-			return record, err
-		}
+	case sufficient && doubt == nil:
 		return c.elect(fenced), nil
-	case record.Election.Cause == v1.CauseForced && c.fenced(target):
+	case forced:
 		return c.force(c.best(append([]Member{target}, fenced...)), fenced), nil // The target need be no voter.
+	case sufficient:
+		return record, doubt
 	case c.Durability != v1.DurabilityAsync || record.Primary == "" || len(fenced) < c.needed():
 		return record, c.blocked(missing, fenced)
 	case c.elapsed() < (api.IsolationFactor+1)*c.Timeout:
@@ -83,7 +91,7 @@ func (c Cluster) awaited(m Member) bool {
 // elect chooses among these members, and notes whom that leaves out if it must rely on a disk alone.
 func (c Cluster) elect(heard []Member) Record {
 	winner := c.best(heard)
-	if !c.enough(only(heard, proven)) {
+	if !c.enough(only(heard, c.proven)) {
 		c.Record.Unheard = c.leaveOut(winner, heard)
 	}
 	return c.promote(winner)

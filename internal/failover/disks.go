@@ -15,8 +15,14 @@ import (
 // recoveryGrace is how long an election waits for a member that is replaying its log.
 const recoveryGrace = 5 * time.Minute
 
+// winnerField is that of an order by which an agent shows that it doubts its disk, and preserves data.
+const winnerField = "winner.epoch"
+
 // proven reports whether a fenced member's position covers all that it has acknowledged, whatever its disk does.
-func proven(m Member) bool { return m.Report.Footing == "" }
+// An agent that is too old to tell its footing may have restarted with the primary.
+func (c Cluster) proven(m Member) bool {
+	return m.Report.Footing == "" && (m.Report.Knows(winnerField) || c.Record.Election.Cause != v1.CauseRestarted)
+}
 
 // shortened reports whether a member is the old primary, and lacks records that it has sent to another.
 func (c Cluster) shortened(m Member, fenced []Member) bool {
@@ -31,7 +37,7 @@ func (c Cluster) doubt(fenced, missing []Member) error {
 	const why = "since a member that has restarted may have lost log with its disk"
 	absent := only(missing, func(m Member) bool {
 		if r := c.acting(m, api.Fenced); r != nil {
-			return c.hasData(m) && r.Failure == ""
+			return c.hasData(m) && !r.Stuck && !r.Stranded
 		}
 		return m.MayHoldData && !c.Record.condemns(m)
 	})
@@ -42,7 +48,7 @@ func (c Cluster) doubt(fenced, missing []Member) error {
 		return nil
 	}
 	// A standby that has run throughout would have shown the old primary's log to be short.
-	vouched := slices.ContainsFunc(fenced, proven)
+	vouched := slices.ContainsFunc(fenced, c.proven)
 	if slices.ContainsFunc(fenced, func(m Member) bool {
 		return m.Report.Footing == api.FootingBoot && (m.Name != c.Record.Primary || !vouched)
 	}) {

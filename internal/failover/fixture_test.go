@@ -37,7 +37,7 @@ func fresh(standbys int, durability v1.Durability) *Cluster {
 // holding returns the report of a running member that holds revision 7 of an epoch.
 func holding(role api.Role, epoch int64) *api.Report {
 	return &api.Report{
-		HasData: true, SystemID: "data", Order: api.Order{Role: role, Epoch: epoch, Revision: 7, SystemID: "data"},
+		OrderFields: api.OrderFields(), HasData: true, SystemID: "data", Order: api.Order{Role: role, Epoch: epoch, Revision: 7, SystemID: "data"},
 		Progress: api.Progress{Phase: api.PhaseRunning, Ready: true, Settled: true},
 	}
 }

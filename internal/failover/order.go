@@ -45,6 +45,8 @@ func (c Cluster) reclone(m Member) api.Reclone {
 	switch {
 	case r == nil || !r.Stranded:
 		return ""
+	case c.Record.winnerOver(m.Name) != api.Position{} && !r.Knows(winnerField):
+		return "" // Its agent would erase what is to be preserved.
 	case primary == nil:
 		return r.Order.Reclone // Another controller may know better. The member acts only if it hears the primary.
 	case quorum.MetBy(without(primary.Streaming, m.Name)):

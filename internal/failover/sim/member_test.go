@@ -167,6 +167,8 @@ func (w *world) accept(m *member, order api.Order) {
 	m.accepted++
 }
 
+var orderFields = api.OrderFields()
+
 // publish makes a new report if anything in it has changed.
 func (w *world) publish(m *member) {
 	m.footing = w.footing(m)
@@ -175,7 +177,7 @@ func (w *world) publish(m *member) {
 		return
 	}
 	s := &snapshot{key: key, log: m.log, Report: api.Report{
-		Pod: m.pod, Volume: m.id, HasData: m.content != empty, SystemID: m.systemID, Order: m.order,
+		OrderFields: orderFields, Pod: m.pod, Volume: m.id, HasData: m.content != empty, SystemID: m.systemID, Order: m.order,
 		Fault: m.fault, Alone: m.alone, Silent: m.silent,
 		Progress: api.Progress{Phase: api.PhaseWaiting, Ready: m.ready(), Settled: m.settled, Position: m.position, Whole: m.position.LSN, Footing: m.footing, Stranded: m.stranded},
 	}}

@@ -29,7 +29,7 @@ const (
 // passingReasons are those that a healthy member goes through when it restarts.
 var passingReasons = []string{
 	pods.ReasonTerminating, pods.ReasonPending, reasonAgentUnreachable, string(api.PhaseWaiting), string(api.PhaseStarting),
-	reasonNoQuorum, reasonNotStreaming, reasonPodNotReady,
+	string(api.PhaseVerifying), reasonNoQuorum, reasonNotStreaming, reasonPodNotReady,
 }
 
 // lastCondition returns one of the stored status, or an empty one.

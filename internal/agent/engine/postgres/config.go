@@ -79,7 +79,10 @@ func (e Engine) required(config engine.Config) []conf.Setting {
 }
 
 func access(config engine.Config) string {
-	rules := "local all,replication " + Superuser + " peer\nhostssl replication,postgres " + api.MemberName + " all cert\n"
+	rules := "local all,replication " + Superuser + " peer\n"
+	if config.Role == api.Primary { // Any other would pass on a log that no election has judged.
+		rules += "hostssl replication,postgres " + api.MemberName + " all cert\n"
+	}
 	if config.AdmitClients {
 		// The user's rules must admit nobody as the superuser, as a member, or as a standby of another name.
 		guards := []string{"host all " + Superuser + "," + api.MemberName + " all reject", "host replication all all reject"}

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
 	"github.com/dbwright/dbwright/internal/agent/engine"
@@ -95,7 +94,7 @@ func (e Engine) start(dir string, config engine.Config) (engine.Server, error) {
 		return nil, err
 	}
 	s.role, s.stamp, s.altered = config.Role, stamp, lastAltered(dir)
-	s.launched, s.attached = time.Now(), config.Upstream != ""
+	s.noteUpstream(config.Upstream)
 	s.restarts, s.owned = restarts, e.owned(config)
 	s.gated.Store(config.Role == api.Standby) // A primary's checkpointer may not have read the setting yet.
 	return s, nil

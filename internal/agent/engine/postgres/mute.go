@@ -21,7 +21,7 @@ import (
 const (
 	// muteAfter is how long after it has become consistent a server that still refuses sessions is taken to be mute.
 	muteAfter = time.Second
-	// shortAfter is how long a server may take to become consistent before its log is looked at.
+	// shortAfter is how long a server with no upstream may take to become consistent before its log is looked at.
 	shortAfter = 3 * time.Second
 
 	promoteFile = "promote"
@@ -37,7 +37,7 @@ func (s *server) diagnose(state *engine.State, refusal error) error {
 		s.mute.Store(true)
 		*state = engine.State{Configured: true}
 		return nil
-	case consistent == nil && !s.attached && !s.logRead && time.Since(s.launched) > shortAfter:
+	case consistent == nil && !s.detached.IsZero() && !s.logRead && time.Since(s.detached) > shortAfter:
 		_, whole, err := readLogEnd(s.dir)
 		if s.logRead = true; err == nil && !whole {
 			s.log.stranded.Store(true)
@@ -45,6 +45,15 @@ func (s *server) diagnose(state *engine.State, refusal error) error {
 		}
 	}
 	return refusal
+}
+
+// noteUpstream follows a configuration's upstream.
+func (s *server) noteUpstream(upstream string) {
+	if upstream != "" {
+		s.attached, s.detached, s.logRead = true, time.Time{}, false
+	} else if s.detached.IsZero() {
+		s.detached = time.Now()
+	}
 }
 
 // fenceMute reads the position from the log. Only a server that has never had an upstream is sure to receive no more.

@@ -35,7 +35,8 @@ type server struct {
 	// resisting is when a fence first met what only a restart may cure.
 	resisting time.Time
 
-	launched time.Time
+	// detached is since when it has had no upstream.
+	detached time.Time
 	// attached means that the server has had an upstream in this run, and logRead that its log has been looked at.
 	attached, logRead bool
 	// mute means that the last look found it so, and told is the end of the log that a fence then read.
@@ -48,7 +49,7 @@ func (s *server) Configure(config engine.Config) error {
 	if stamp == s.stamp {
 		return nil
 	}
-	s.attached = s.attached || config.Upstream != ""
+	s.noteUpstream(config.Upstream)
 	if standbyNames(config) == "" {
 		s.gated.Store(false)
 	}

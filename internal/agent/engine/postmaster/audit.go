@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"regexp"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -14,6 +14,8 @@ import (
 
 // maxAudited bounds the time that a standby with very many databases takes to become ready.
 const maxAudited = 32
+
+const dataCorrupted, indexCorrupted = "XX001", "XX002"
 
 // Audit implements engine.Server.
 func (s *Server) Audit(ctx context.Context) error {
@@ -31,9 +33,12 @@ func (s *Server) Audit(ctx context.Context) error {
 	return err
 }
 
-// blameData marks the refusal of a session that comes from the server's files: an internal or a system error.
+// unreadable matches the errors of damaged files that have no code of their own.
+var unreadable = regexp.MustCompile(`relation mapping file|could not (open|read) (file|block)|is not a valid data directory`)
+
+// blameData marks the refusal of a session that comes from the server's files.
 func blameData(err error) error {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && (strings.HasPrefix(refusal.Code, "XX") || strings.HasPrefix(refusal.Code, "58")) {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && (refusal.Code == dataCorrupted || refusal.Code == indexCorrupted || unreadable.MatchString(refusal.Message)) {
 		return fmt.Errorf("%w: %w", engine.ErrDamaged, refusal)
 	}
 	return err
