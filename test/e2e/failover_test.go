@@ -148,6 +148,16 @@ func TestStaleStandbyIsNotPromoted(t *testing.T) {
 		}
 		equal(t, "the epoch, with the annotation still there", fmt.Sprint(ns.AwaitWhole().Replication.Epoch), "2")
 		ns.AwaitQuery("demo-1.demo-members", selectRow, "kept and forced")
+
+		ns.AwaitCondition(v1.ConditionHistoryIntact, "False DataPreserved", "demo-0 had data", "demo-1 had data", "/var/lib/dbwright/preserved/epoch-1-")
+		if h.Engine() == v1.EnginePostgreSQL {
+			contains(t, "the preserved data", ns.Shell("demo-1", `cp -r /var/lib/dbwright/preserved/epoch-* /tmp/copy && chmod 700 /tmp/copy && rm /tmp/copy/standby.signal &&
+				echo "`+selectRow+`" | postgres --single -D /tmp/copy app`), `"latest"`)
+		}
+		for _, member := range members[:2] {
+			ns.Shell(member, "rm -r /var/lib/dbwright/preserved/epoch-*")
+		}
+		ns.AwaitField("og/demo", `{.status.conditions[?(@.type=="HistoryIntact")].reason}`, "")
 	})
 }
 

@@ -85,13 +85,8 @@ func TestReadsGoOnWhileThePrimaryIsDown(t *testing.T) {
 		t.Errorf("the log holds a client's words:\n%s", log)
 	}
 
-	// Enough failed attempts to stream have passed that the standby would have been given up by now.
-	h.Eventually(t, func() error {
-		if n := strings.Count(logOf(t, ns, "demo-1"), h.ByEngine("could not connect to the primary", "walreceiver could not connect and")); n < 14 {
-			return fmt.Errorf("%d attempts", n)
-		}
-		return nil
-	})
+	// It has been without a stream for so long that it would have been given up by now.
+	ns.AwaitAdmin("demo-1", "SELECT now() > '"+ns.MustAdmin("demo-1", "SELECT now() + interval '8 s'")+"'", "t")
 	ns.AwaitQuery(h.Standbys, selectRow, "kept")
 
 	for _, repair := range repairs {

@@ -59,7 +59,7 @@ func TestStandbyThatCannotFollowANewPrimaryIsRepaired(t *testing.T) {
 	ns.AwaitQuery("demo-1.demo-members", selectRow, "kept")
 	switchOver(ns, "demo-1")
 	ns.Write("UPDATE t SET v = 'new'")
-	ns.AwaitCondition(v1.ConditionReady, "False NotStreaming", "demo-0")
+	ns.AwaitCondition(v1.ConditionReady, "False", "demo-0: it does not stream")
 	ns.AwaitQuery("demo-0.demo-members", selectRow, "kept")
 	awaitReaders(t, ns, "demo-2")
 
@@ -68,7 +68,7 @@ func TestStandbyThatCannotFollowANewPrimaryIsRepaired(t *testing.T) {
 	awaitReaders(t, ns, "demo-0 demo-2")
 }
 
-// Such a PostgreSQL accepts no session until it has replayed the transaction's end, so it tells no position.
+// Such a PostgreSQL accepts no session until it has replayed the transaction's end, so its position is read from its files.
 func TestPrimaryThatCrashedAmidManySubtransactionsRejoins(t *testing.T) {
 	long(t)
 	ns := parallel(t)
@@ -82,7 +82,7 @@ func TestPrimaryThatCrashedAmidManySubtransactionsRejoins(t *testing.T) {
 	repair := breakData(ns, "demo-0")
 	ns.AwaitField("og/demo", "{.status.replication.election.phase}", "Done")
 	repair()
-	awaitLog(t, ns, "demo-0", h.ByEngine("over 64 subtransactions", "rewinding"))
+	awaitLog(t, ns, "demo-0", "rewinding")
 	ns.AwaitWholeAfter(1)
 	ns.AwaitQuery("demo-0.demo-members", selectRow, "kept")
 }

@@ -1,0 +1,113 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"regexp"
+	"testing"
+
+	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
+	h "github.com/dbwright/dbwright/test/harness"
+	"github.com/dbwright/dbwright/test/load"
+)
+
+// commitMany has writers fill several pages of the log, and stops them.
+func commitMany(t *testing.T, ns *h.Namespace) load.Result {
+	t.Helper()
+	writers := ns.PacedLoad(2, 0)
+	h.Eventually(t, func() error {
+		if n := writers.Acknowledged(); n < 1000 {
+			return fmt.Errorf("only %d commits were acknowledged", n)
+		}
+		return nil
+	})
+	return writers.Stop()
+}
+
+// expectRecovery waits for a primary that takes commits and has the earlier ones, and then for all members to have both.
+func expectRecovery(t *testing.T, ns *h.Namespace, earlier load.Result) {
+	t.Helper()
+	h.CheckCommits(t, earlier, ns.URI(h.Primary)+"&target_session_attrs=read-write&connect_timeout=2")
+	expectNoLoss(t, ns, ns.Load(1))
+	for _, m := range ns.AwaitWhole().Members {
+		h.CheckCommits(t, earlier, ns.URI(m.Name+".demo-members"))
+	}
+}
+
+func TestPrimaryWithAHarmedLogLosesNothing(t *testing.T) {
+	run := func(t *testing.T, harm func(h.Disk, float64) error) {
+		ns := alone(t)
+		// openGauss starts so slowly that a failover would come first.
+		ns.Start(h.Volatile, "failover: {timeout: "+h.ByEngine("2s", "15s")+"}")
+		ns.AwaitWhole()
+		disk := ns.Disk("demo-0")
+		ns.MustAdmin("demo-0", "CHECKPOINT")
+		commits := commitMany(t, ns)
+		powerOn := h.PowerOffAll(t)
+		h.Check(t, harm(disk, 0.5))
+		powerOn()
+		expectRecovery(t, ns, commits)
+	}
+	t.Run("damaged", func(t *testing.T) { run(t, h.Disk.DamageLog) })
+	t.Run("shorter", func(t *testing.T) {
+		long(t)
+		run(t, h.Disk.ShortenLog)
+	})
+}
+
+func TestPrimaryThatWakesOnAnEarlierCopyLosesNothing(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.Volatile, "failover: {timeout: 10s}") // The copy holds up the primary's disk.
+	ns.AwaitWhole()
+	disk := ns.Disk("demo-0")
+	ns.Load(1).Stop() // The copy has the table.
+	disk.Save()
+	commits := commitMany(t, ns)
+	ns.Change("hibernate: true")
+	equal(t, "the primary", ns.AwaitCondition(v1.ConditionHibernated, "True").Status.Primary, "demo-0")
+	disk.Restore()
+	ns.Change("hibernate: false")
+	expectRecovery(t, ns, commits)
+}
+
+// A standby that stops cleanly needs all of its log before it takes a session, and a new primary must judge it first.
+func TestStandbyWhoseLogEndsBeforeItsDataIsClonedAgain(t *testing.T) {
+	ns := parallel(t)
+	ns.Start(h.Volatile)
+	ns.AwaitWhole()
+	disk := ns.Disk("demo-2")
+	commits := commitMany(t, ns)
+	release := disk.Unmount()
+	h.Check(t, disk.ShortenLog(0.5))
+	switchOver(ns, "demo-1")
+	release()
+	ns.AwaitWhole()
+	expectRecovery(t, ns, commits)
+}
+
+func TestStandbyWithADamagedFileIsClonedAgain(t *testing.T) {
+	t.Parallel()
+	for file, complaint := range map[string]string{"pg_control": `control file|pg_control`, "pg_filenode.map": `relation mapping file|pg_filenode`} {
+		t.Run(file, func(t *testing.T) {
+			ns := parallel(t)
+			ns.Start(h.Volatile)
+			ns.Write(createRow)
+			ns.AwaitWhole()
+			observer, disk := ns.Observe(), ns.Disk("demo-2")
+			release := disk.Unmount()
+			// openGauss would fall back on its second copy.
+			for _, suffix := range h.ByEngine([]string{""}, []string{"", ".backup"}) {
+				h.Check(t, h.Damage(disk.Path("global/"+file+suffix), 32))
+			}
+			release()
+
+			ns.Write("UPDATE t SET v = 'new'")
+			ns.AwaitQuery("demo-2.demo-members", selectRow, "new")
+			equal(t, "the primary", ns.AwaitWhole().Primary, "demo-0")
+			if said := observer.Messages(); !regexp.MustCompile(complaint).MatchString(said) {
+				t.Errorf("the status never quoted the error. It said:\n%s", said)
+			}
+		})
+	}
+}
