@@ -60,11 +60,7 @@ func TestChaos(t *testing.T) {
 	h.Check(t, err)
 
 	ns := h.NewNamespace(t)
-	spec := []string{"durability: Required"}
-	if *pick != "" {
-		spec = append(spec, h.Volatile)
-	}
-	ns.Apply(ns.EngineExample(spec...))
+	ns.Apply(ns.EngineExample("durability: Required", h.Volatile))
 	firstEpoch := ns.AwaitWhole().Replication.Epoch
 	c := &chaos{
 		t: t, ns: ns, uri: ns.URI(h.Primary), load: ns.PacedLoad(writers, pause), observer: ns.Observe(), began: time.Now(), standbys: 2,

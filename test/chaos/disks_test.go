@@ -51,7 +51,7 @@ var lies = []lie{
 func diskFaults() (all []fault) {
 	for _, l := range lies {
 		for _, o := range l.outages {
-			all = append(all, fault{name: l.name + " " + o.name, weight: 1, when: whileWhole, last: true, byName: true, strike: l.in(o)})
+			all = append(all, fault{name: l.name + " " + o.name, weight: 1, when: whileWhole, last: true, strike: l.in(o)})
 		}
 	}
 	return all

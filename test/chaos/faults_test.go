@@ -20,7 +20,6 @@ type fault struct {
 	when    occasion
 	unseats bool // An election follows if it is aimed at the primary.
 	last    bool // No other fault can be made while it lasts.
-	byName  bool // It is made only when -pick names it.
 	strike  func(*chaos, step) (string, error)
 }
 
@@ -47,7 +46,7 @@ var faults = append([]fault{
 	{name: "delete the claim and the pod", weight: 3, when: whileWhole, unseats: true, strike: (*chaos).deleteVolume},
 	{name: "delete the controllers", weight: 5, when: inFailover, strike: (*chaos).deleteControllers},
 	{name: "kill the API server", weight: 4, when: inFailover, last: true, strike: (*chaos).killAPI},
-	{name: "power off all nodes", weight: 2, last: true, byName: true, strike: (*chaos).blackOut},
+	{name: "power off all nodes", weight: 2, last: true, strike: (*chaos).blackOut},
 }, diskFaults()...)
 
 // Each script says "struck" if it did.

@@ -58,7 +58,7 @@ func picked(pattern string) ([]fault, error) {
 	if err != nil {
 		return nil, err
 	}
-	chosen := slices.DeleteFunc(slices.Clone(faults), func(f fault) bool { return !names.MatchString(f.name) || f.byName && pattern == "" })
+	chosen := slices.DeleteFunc(slices.Clone(faults), func(f fault) bool { return !names.MatchString(f.name) })
 	if !slices.ContainsFunc(chosen, func(f fault) bool { return f.when != inFailover }) {
 		return nil, fmt.Errorf("%q matches no fault that can begin an episode", pattern)
 	}
