@@ -168,7 +168,7 @@ func TestOneNamespace(t *testing.T) {
 		}
 	}
 	same(t, "permissions outside the namespace", []string{
-		"* get namespaces kube-system", "* list nodes", "* list storageproviders", "* watch nodes", "* watch storageproviders",
+		"* get namespaces kube-system", "* get storageproviders", "* list nodes", "* list storageproviders", "* watch nodes", "* watch storageproviders",
 		"ops create leases", "ops get leases sales-dbwright", "ops update leases sales-dbwright",
 	}, elsewhere)
 	same(t, "arguments", []string{"--agent-image=dbwright:dev", "--controllers=*", "--leader-elect-resource-name=sales-dbwright", "--namespace=team"},
