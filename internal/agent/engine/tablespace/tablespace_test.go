@@ -37,10 +37,9 @@ func expectTable(t rapid.TB, dir, oid string) {
 }
 
 func TestTablespacesFollowTheirDataAndEndWithIt(t *testing.T) {
-	parent := t.TempDir()
+	newVolume := t.TempDir
 	rapid.Check(t, func(t *rapid.T) {
-		volume, err := os.MkdirTemp(parent, "")
-		check(t, err)
+		volume := newVolume()
 		dir, users := filepath.Join(volume, "data"), filepath.Join(volume, home, "mine")
 		locations := rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"", dir, dir + "/a/b", volume, volume + "/c", dir + "/" + Relative + "/d/e", users}), 1, 3, rapid.ID).Draw(t, "locations")
 		for i, location := range locations {
