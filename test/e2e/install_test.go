@@ -72,14 +72,7 @@ func TestUninstall(t *testing.T) {
 	helm("uninstall", "dbwright")
 	ops.AwaitField("deployment/dbwright", "{.metadata.name}", "")
 	survives("helm uninstall")
-
-	// Once the guard has been let go, a release makes it anew.
-	const guard = "validatingadmissionpolicy/dbwright-keep-crds"
-	h.Check(t, h.Cluster("patch", "-f", h.Repo("artifacts/base/guard.yaml"), "--type=merge", "-p", `{"metadata": {"finalizers": null}}`))
-	ns.AwaitField(guard, "{.metadata.name}", "")
-	helm("install", "dbwright", h.Repo("artifacts/chart"), "--take-ownership", "--set", "watchNamespace="+ns.Name, "--set", "replicas=0")
-	equal(t, "the new guard", ns.Field(guard, "{.metadata['finalizers','deletionTimestamp']}"), `["dbwright.io/keep"]`)
-	helm("uninstall", "dbwright")
+	expectAFreshGuard(t, ns, helm)
 
 	h.Check(t, applyAndPrune(t, ns, ""))
 	serves()
@@ -87,6 +80,17 @@ func TestUninstall(t *testing.T) {
 	contains(t, "the prune", fmt.Sprint(pruned), "it is kept")
 	survives("a prune")
 	ns.Kubectl("delete", "deployment/dbwright", "--cascade=foreground")
+}
+
+// expectAFreshGuard lets the terminating guard go, and has a release make it anew.
+func expectAFreshGuard(t *testing.T, ns *h.Namespace, helm func(...string)) {
+	t.Helper()
+	const guard = "validatingadmissionpolicy/dbwright-keep-crds"
+	h.Check(t, h.Cluster("patch", "-f", h.Repo("artifacts/base/guard.yaml"), "--type=merge", "-p", `{"metadata": {"finalizers": null}}`))
+	ns.AwaitField(guard, "{.metadata.name}", "")
+	helm("install", "dbwright", h.Repo("artifacts/chart"), "--take-ownership", "--set", "watchNamespace="+ns.Name, "--set", "replicas=0")
+	equal(t, "the new guard", ns.Field(guard, "{.metadata['finalizers','deletionTimestamp']}"), `["dbwright.io/keep"]`)
+	helm("uninstall", "dbwright")
 }
 
 // applyAndPrune installs for one namespace as a GitOps tool would, with more lines in the kustomization.
