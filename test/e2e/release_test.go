@@ -11,6 +11,7 @@ import (
 
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 	h "github.com/dbwright/dbwright/test/harness"
+	"github.com/dbwright/dbwright/test/load"
 )
 
 const (
@@ -83,15 +84,19 @@ func TestUpgradeFromTheRelease(t *testing.T) {
 		ns.AwaitQuery(member+".demo-members", countOldRows, allOldRows)
 	}
 	ns.AwaitCondition(v1.ConditionArchivingReady, "True")
+	restoreReleasesBackup(t, ns, release, location, writers.Stop())
+}
 
-	// The release's backup is restored through the log that both releases have written.
+// restoreReleasesBackup replays onto it the log that both releases have written.
+func restoreReleasesBackup(t *testing.T, ns *h.Namespace, release h.Release, location string, written load.Result) {
+	t.Helper()
 	moment := time.Now()
 	ns.Kubectl("delete", "og/demo", "--cascade=foreground")
 	ns.Apply(release.Documents(ns, "restore.yaml", h.WithStandbys(0),
 		fmt.Sprintf("bootstrap: {restore: {%s, backup: before-upgrade, time: %q}}", location, moment.Format(time.RFC3339Nano)))[0])
 	ns.AwaitConditionOf("og/restored", v1.ConditionReady, "True")
 	uri := ns.Secret("restored-credentials", "uri")
-	h.CheckCommits(t, writers.Stop(), uri)
+	h.CheckCommits(t, written, uri)
 	got, err := h.Query(uri, countOldRows)
 	h.Check(t, cmp.Or(err, h.Differs("the restored rows", got, allOldRows)))
 }
