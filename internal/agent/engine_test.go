@@ -28,6 +28,7 @@ type fakeEngine struct {
 	running bool
 	fills   int
 	calls   []string
+	owner   fakeOwner
 	// clean means that a primary has stopped in order, and damage is what an audit finds.
 	clean, held, alwaysStranded bool
 	damage                      error
@@ -153,7 +154,6 @@ func (e *fakeEngine) Checkpoint(context.Context) error {
 func (e *fakeEngine) Ping(ctx context.Context) error                  { return e.stallIf(ctx, &e.frozen) }
 func (e *fakeEngine) Knock(context.Context)                           {}
 func (e *fakeEngine) History(context.Context) ([]api.Position, error) { return nil, nil }
-func (e *fakeEngine) SetAccount(context.Context, api.Account) error   { return nil }
 func (e *fakeEngine) Abort()                                          { e.exit("abort") }
 func (e *fakeEngine) Err() error                                      { return errors.New("crashed") }
 

@@ -22,7 +22,8 @@ type leading struct {
 	answered bool
 	history  []api.Position
 
-	account   string // The version that the server holds.
+	account   string // The version that the server has been given.
+	inspected time.Time
 	proof     *proof
 	admitting bool // The configuration is to admit clients.
 	serving   bool // It has been seen to.
@@ -77,8 +78,9 @@ func (l *life) lead(ctx context.Context, held orders, state engine.State) (api.P
 		}
 	}
 	l.dispensable = held.Quorum.Acks > 0 && api.Quorum{Standbys: held.Quorum.Standbys, Acks: held.Quorum.Acks + 1}.MetBy(progress.Streaming)
+	unkept := l.keepAccount(ctx, held)
 	flushed, err := l.confirm(ctx, held.Quorum, state)
-	if err = cmp.Or(l.provide(ctx, held, state), err); err != nil {
+	if err = cmp.Or(l.provide(ctx, held, state), unkept, err); err != nil {
 		progress.Failure = err.Error()
 	}
 
@@ -110,7 +112,7 @@ func (l *life) promote(ctx context.Context) error {
 	return l.volume.setLineage(lineage{Epoch: l.epoch, Led: true})
 }
 
-// provide keeps WAL for the other members, tells them of it, and keeps the account for clients.
+// provide keeps WAL for the other members, and tells them of it.
 func (l *life) provide(ctx context.Context, held orders, state engine.State) error {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
@@ -130,13 +132,6 @@ func (l *life) provide(ctx context.Context, held orders, state engine.State) err
 	l.beat.update(func(b *beat) {
 		b.Heartbeat = api.Heartbeat{Stage: api.StagePromoted, History: l.history, End: state.End, Needs: needs}
 	})
-
-	if version := held.account.Version; version != "" && version != l.account {
-		if err := l.server.SetAccount(ctx, held.account); err != nil {
-			return err
-		}
-		l.account = version
-	}
 	return nil
 }
 

@@ -126,6 +126,10 @@ type Account struct {
 	Database string `json:"database"`
 	Owner    string `json:"owner"`
 	Password string `json:"password"`
+	// Exists means that the owner and the database have been made, so one that is missing was dropped.
+	// PasswordSet means that the owner has had this password. Neither is part of Version.
+	Exists      bool `json:"exists,omitempty"`
+	PasswordSet bool `json:"passwordSet,omitempty"`
 	// SQL runs once, as part of initialisation.
 	SQL []string `json:"sql,omitempty"`
 	// Restore takes the place of initialisation, and of SQL.

@@ -107,6 +107,8 @@ type Report struct {
 	// Parameters tells of the server that runs, or else only of a refusal.
 	Parameters ParametersReport `json:"parameters,omitzero"`
 
+	// Account is set on a primary that has been given one.
+	Account AccountReport `json:"account,omitzero"`
 	// Archive is set on a primary that archives.
 	Archive ArchiveReport `json:"archive,omitzero"`
 	// RestoreTrouble is why the last restore failed. It stays through retries, until one succeeds.

@@ -76,6 +76,10 @@ type Server interface {
 	History(ctx context.Context) ([]api.Position, error)
 	// SetAccount makes a primary hold the account, with that password. It runs none of its SQL.
 	SetAccount(ctx context.Context, account api.Account) error
+	// SetPassword gives the owner, who exists, the account's password, and changes nothing else.
+	SetPassword(ctx context.Context, account api.Account) error
+	// InspectAccount returns every reason why a primary would turn away a client that has the account.
+	InspectAccount(ctx context.Context, account api.Account) ([]api.AccountFault, error)
 
 	// Stop shuts the server down, cleanly until ctx ends and abruptly then. If a successor is named, a
 	// primary need wait for no other standby.

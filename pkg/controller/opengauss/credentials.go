@@ -129,12 +129,13 @@ func (p *pass) setAccount(account api.Account, stored *corev1.Secret) {
 	}
 	inputs := fmt.Appendf(nil, "%s %s %q %q %q", stored.UID, stored.ResourceVersion, account.Owner, account.Database, account.SQL)
 	account.Version = fmt.Sprintf("%.12x", sha256.Sum256(inputs))
+	account.Exists, account.PasswordSet = p.og.Status.CredentialsVersion != "", p.og.Status.CredentialsVersion == stored.ResourceVersion
 	p.account, p.credentialsVersion = account, stored.ResourceVersion
 }
 
 // credentialsInForce returns the last version of NAME-credentials that a primary has confirmed.
 func (p *pass) credentialsInForce() string {
-	if m := p.primary(); m.ordered && m.Report.Settled && p.account.Version != "" && m.Report.AccountVersion == p.account.Version {
+	if m := p.primary(); m.ordered && m.Report.Settled && p.account.Version != "" && m.Report.AccountVersion == p.account.Version && !p.ownerLacksPassword() {
 		return p.credentialsVersion
 	}
 	return p.og.Status.CredentialsVersion

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"syscall"
 	"time"
 
@@ -100,11 +101,22 @@ func (p *pass) preparedness() error {
 		return nil
 	case shared:
 		return status.Advisef(reasonSharedNode, "%v", err)
-	case p.cluster.Record.Settled():
+	case p.cluster.Record.Settled() && !p.assembling():
 		return status.Advisef(reasonUnprotected, "%v", err)
 	default:
 		return status.Advisef(status.ReasonWaiting, "%v", err)
 	}
+}
+
+// assembling reports whether a new cluster, which has never been able to fail over, still waits for a standby.
+func (p *pass) assembling() bool {
+	last := p.lastCondition(v1.ConditionFailoverReady).Reason
+	left := p.og.CreationTimestamp.Add(startPatience).Sub(p.cluster.Now)
+	if left <= 0 || p.cluster.Record.Election.Phase != "" || last != "" && last != status.ReasonWaiting {
+		return false
+	}
+	p.report.After(left)
+	return slices.ContainsFunc(p.members[:p.model.Standbys+1], func(m member) bool { return !m.serving() })
 }
 
 // diagnose says why a member serves no clients, or returns nil if it does.

@@ -13,8 +13,6 @@ import (
 	v1 "github.com/dbwright/dbwright/pkg/apis/opengauss/v1"
 )
 
-const reasonUpdating = "Updating"
-
 // syncPods deletes the pods that a request or a changed spec calls for. The StatefulSet makes them anew.
 func (p *pass) syncPods(ctx context.Context) error {
 	if p.resting() {
@@ -42,7 +40,7 @@ func (p *pass) update(ctx context.Context) error {
 			continue
 		}
 		if outdated = append(outdated, m.Name); !p.cluster.Record.Restarts(m.Member) {
-			reason, why = reasonUpdating, "made from an earlier spec"
+			reason, why = status.ReasonUpdating, "made from an earlier spec"
 		}
 		due := m.Name == next || pods.Stuck(m.pod) || m.Report != nil && m.Report.Stuck
 		if left := p.growthLeft(m); due && left > 0 {

@@ -24,6 +24,7 @@ func (p *pass) nextStatus() v1.OpenGaussStatus {
 		Backup:              p.backupSummary,
 		FromBackup:          p.fromBackup,
 		CredentialsVersion:  p.credentialsInForce(),
+		BootstrapDigest:     p.reviewBootstrap(),
 		Selector:            labels.Set(names.RoleLabels(string(api.Standby))).String(),
 		MasterStatefulset:   names.StatefulSet(),
 		ReplicasStatefulset: names.StatefulSet(),
@@ -77,7 +78,7 @@ func (p *pass) describeMembers(next *v1.OpenGaussStatus) {
 	p.report.Add(v1.ConditionAgentsCurrent, p.reviewAgents())
 	health, preparedness := p.asPlanned(unready, p.health(unready, len(next.Members)), p.preparedness())
 	p.report.Add(v1.ConditionFailoverReady, preparedness)
-	p.report.Conclude(cmp.Or(health, p.unrouted))
+	p.report.Conclude(cmp.Or(health, p.accountTrouble(), p.unrouted))
 }
 
 // state sums up a concluded report.

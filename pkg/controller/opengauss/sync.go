@@ -72,6 +72,7 @@ func (c *Controller) sync(ctx context.Context, key cache.ObjectName) (time.Durat
 	p.guardEmptyVolumes()
 	p.syncArchive(ctx)
 	p.reviewOrders(ctx)
+	p.reviewAccount()
 	p.syncMycat(ctx)
 	return p.finish(ctx, p.nextStatus())
 }
@@ -148,9 +149,10 @@ func (p *pass) finish(ctx context.Context, computed v1.OpenGaussStatus) (time.Du
 		if err = status.Write(ctx, p.clusters, p.env.Dbwright.OpenGaussV1().OpenGausses(next.Namespace), p.og, next); err == nil {
 			status.Announce(p.env.Recorder, next, p.og.Status.Conditions, next.Status.Conditions)
 			p.announceMembers(p.og.Status.Members, next.Status.Members)
+			p.announceAccount(next.Status)
 			acted := p.members != nil && p.invalid == nil
 			p.announceRoutes(next.Status.Routes, acted && p.og.Status.ObservedGeneration != next.Generation)
-			newSpec = acted && status.Changed(p.og.Status.ObservedGeneration, next.Generation)
+			newSpec = acted && !p.bootstrapEdited() && status.Changed(p.og.Status.ObservedGeneration, next.Generation)
 		}
 	}
 	status.AnnounceSynced(p.env.Recorder, next, p.owner, newSpec)

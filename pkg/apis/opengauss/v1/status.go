@@ -6,8 +6,11 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 const (
 	// ConditionReady is true when every member serves and commits wait for the wanted quorum.
 	ConditionReady = "Ready"
-	// ConditionCredentialsReady is true when the owner's credentials are usable and published.
+	// ConditionCredentialsReady is true when the owner's credentials are published, and the primary admits them.
 	ConditionCredentialsReady = "CredentialsReady"
+	// ConditionBootstrapCurrent is false while spec.bootstrap holds an edit that came too late to run, and
+	// absent otherwise.
+	ConditionBootstrapCurrent = "BootstrapCurrent"
 	// ConditionCertificatesReady is true when the members have the wanted certificates.
 	ConditionCertificatesReady = "CertificatesReady"
 	// ConditionStorageReady is true when every member has a claim of the wanted size and class.
@@ -87,6 +90,10 @@ type OpenGaussStatus struct {
 	// to have had. Proxies are given a changed password only then.
 	// +optional
 	CredentialsVersion string `json:"credentialsVersion,omitempty"`
+
+	// BootstrapDigest identifies spec.bootstrap.sql and spec.bootstrap.restore as they were when the data was made.
+	// +optional
+	BootstrapDigest string `json:"bootstrapDigest,omitempty"`
 
 	// Backup tells what can be restored. It keeps its values while no primary runs.
 	// +optional

@@ -35,7 +35,7 @@ const (
 
 var (
 	// The first that matches counts.
-	statements = slices.Concat(stateQueries, commands, tableStatements)
+	statements = slices.Concat(stateQueries, accountStatements, commands, tableStatements)
 	patterns   = map[string][]string{}
 )
 

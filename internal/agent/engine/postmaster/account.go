@@ -1,0 +1,68 @@
+package postmaster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/dbwright/dbwright/internal/agent/api"
+)
+
+// SetHash gives the account's owner the password of that hash, which needs no quoting.
+func (s *Server) SetHash(ctx context.Context, account api.Account, hash string) error {
+	conn, err := s.Session(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := conn.Exec(ctx, "ALTER ROLE "+pgx.Identifier{account.Owner}.Sanitize()+" PASSWORD '"+hash+"'"); err != nil {
+		return fmt.Errorf("setting the owner's password: %w", err)
+	}
+	return nil
+}
+
+// Logins is what differs between servers in how they judge a login.
+type Logins struct {
+	// OwnerQuery takes a role's name. It returns the stored password, whether the role is barred from logging
+	// in, and whether its password has expired.
+	OwnerQuery string
+	// Matches reports whether a stored password admits a client that has the account's.
+	Matches func(stored string) bool
+}
+
+// AccountFaults implements engine.Server's InspectAccount. It reads the catalogs, since a login that fails
+// would fill the log, and tell only its first cause.
+func (s *Server) AccountFaults(ctx context.Context, account api.Account, logins Logins) (faults []api.AccountFault, _ error) {
+	conn, err := s.Session(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var stored string
+	var barred, expired, open bool
+	err = conn.QueryRow(ctx, logins.OwnerQuery, account.Owner).Scan(&stored, &barred, &expired)
+	hasOwner := err == nil
+	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return nil, fmt.Errorf("inspecting the owner: %w", err)
+	}
+	err = conn.QueryRow(ctx, `
+		SELECT datallowconn AND datconnlimit <> 0 AND EXISTS (
+			SELECT 1 FROM pg_authid r WHERE rolname = $1 AND has_database_privilege(r.oid, d.oid, 'CONNECT'))
+		FROM pg_database d WHERE datname = $2`, account.Owner, account.Database).Scan(&open)
+	hasDatabase := err == nil
+	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return nil, fmt.Errorf("inspecting the database: %w", err)
+	}
+	note := func(fault api.AccountFault, found bool) {
+		if found {
+			faults = append(faults, fault)
+		}
+	}
+	note(api.OwnerMissing, !hasOwner)
+	note(api.DatabaseMissing, !hasDatabase)
+	note(api.PasswordChanged, hasOwner && !logins.Matches(stored))
+	note(api.PasswordExpired, expired)
+	note(api.LoginDisabled, barred)
+	note(api.ConnectDenied, hasOwner && hasDatabase && !open)
+	return faults, nil
+}
