@@ -45,7 +45,7 @@ func (s *server) SetAccount(ctx context.Context, account api.Account) error {
 	if err != nil {
 		return err
 	}
-	verifier, err := scramVerifier(account.Password, []byte(rand.Text()))
+	verifier, err := scramVerifier(account.Password, []byte(rand.Text()), scramIterations)
 	if err != nil {
 		return err
 	}
@@ -64,10 +64,11 @@ func (s *server) SetAccount(ctx context.Context, account api.Account) error {
 	return nil
 }
 
+const scramIterations = 4096
+
 // scramVerifier hashes a password as RFC 5802 says. The server never sees the password itself, so it
 // cannot log it, nor mistake one that looks like a hash for a hash.
-func scramVerifier(password string, salt []byte) (string, error) {
-	const iterations = 4096
+func scramVerifier(password string, salt []byte, iterations int) (string, error) {
 	// Like its clients, the server takes a password that SASLprep refuses as it stands.
 	if prepared, err := stringprep.SASLprep.Prepare(password); err == nil && prepared != "" {
 		password = prepared

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"regexp"
+	"strconv"
 	"sync/atomic"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
@@ -12,7 +13,7 @@ import (
 )
 
 func (s *server) SetPassword(ctx context.Context, account api.Account) error {
-	verifier, err := scramVerifier(account.Password, []byte(rand.Text()))
+	verifier, err := scramVerifier(account.Password, []byte(rand.Text()), scramIterations)
 	if err != nil {
 		return err
 	}
@@ -48,8 +49,9 @@ func verifies(stored, password string) bool {
 	if parts == nil {
 		return false
 	}
+	iterations, _ := strconv.Atoi(parts[1])
 	salt, _ := base64.StdEncoding.DecodeString(parts[2]) // What does not decode does not match.
-	wanted, err := scramVerifier(password, salt)
+	wanted, err := scramVerifier(password, salt, iterations)
 	next := &verdict{stored, password, err == nil && wanted == stored}
 	lastVerdict.Store(next)
 	return next.matches

@@ -10,7 +10,7 @@ func TestVerifierMatchesOnlyItsPassword(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		password := rapid.String().Draw(t, "password")
 		salt := rapid.SliceOfN(rapid.Byte(), 1, 32).Draw(t, "salt")
-		stored, err := scramVerifier(password, salt)
+		stored, err := scramVerifier(password, salt, rapid.IntRange(1, 20).Draw(t, "iterations"))
 		if err != nil || !verifies(stored, password) || verifies(stored, password+"x") {
 			t.Fatalf("%q, %v", stored, err)
 		}

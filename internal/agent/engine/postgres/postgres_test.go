@@ -91,7 +91,7 @@ func TestScramVerifier(t *testing.T) {
 	salt, _ := base64.StdEncoding.DecodeString("W22ZaJ0SNY7soEsUEjb6gQ==")
 	const want = "SCRAM-SHA-256$4096:W22ZaJ0SNY7soEsUEjb6gQ==$WG5d8oPm3OtcPnkdi4Uo7BkeZkBFzpcXkuLmtbsT4qY=:wfPLwcE6nTWhTAmQ7tl2KeoiWGPlZqQxSrmfPwDl2dU="
 	for _, password := range []string{"pencil", "pen\u00adcil"} { // SASLprep drops a soft hyphen.
-		if got, err := scramVerifier(password, salt); got != want || err != nil {
+		if got, err := scramVerifier(password, salt, scramIterations); got != want || err != nil {
 			t.Errorf("%q gave %q, %v", password, got, err)
 		}
 	}
