@@ -83,12 +83,12 @@ func (p *pass) withdrawArchives(ctx context.Context) {
 }
 
 func (p *pass) startArchive(ctx context.Context, m member, archive api.Archive) error {
-	return p.orders.Start(ctx, p.key, m.Name+"/archive", m.agent.task(func(ctx context.Context, agent agentClient) error {
+	return p.tell(ctx, m, m.Name+"/archive", m.Report.Order, func(ctx context.Context, agent agentClient) error {
 		if err := p.confirmRecord(ctx); err != nil { // A retention from an old cache could prune backups.
 			return err
 		}
 		return agent.SendArchive(ctx, archive)
-	}))
+	})
 }
 
 // sendArchive adds the Backups, and starts a task for each member that holds anything else. It returns

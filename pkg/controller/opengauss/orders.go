@@ -14,6 +14,31 @@ import (
 // orderSlot keeps a fence from waiting behind an order that hangs.
 func orderSlot(m member, order api.Order) string { return m.Name + "/" + string(order.Role) }
 
+// orderError is the failure of a call that was made for, or under, one order.
+type orderError struct {
+	error
+	order api.Order
+}
+
+// tell starts a call to a member's agent, and returns the last failure in that slot under the same order.
+func (p *pass) tell(ctx context.Context, m member, slot string, order api.Order, call func(context.Context, agentClient) error) error {
+	return failureUnder(order, p.orders.Start(ctx, p.key, slot, m.agent.task(func(ctx context.Context, agent agentClient) error {
+		if err := call(ctx, agent); err != nil {
+			return orderError{err, order}
+		}
+		return nil
+	})))
+}
+
+// failureUnder drops a slot's error if it belongs to another order. A slot keeps its error until it is next
+// used, but a call that a newer order overtook, or that ended with its pod, says nothing of later ones.
+func failureUnder(order api.Order, err error) error {
+	if failure, ok := errors.AsType[orderError](err); ok && failure.order.Equal(order) {
+		return failure.error
+	}
+	return nil
+}
+
 // sendOrders starts a task for each member that does not hold the order which the record gives it.
 func (p *pass) sendOrders(ctx context.Context) {
 	for _, m := range p.members[:p.cluster.Size()] {
@@ -27,7 +52,7 @@ func (p *pass) sendOrders(ctx context.Context) {
 		unranked := !m.Report.HasData || m.Report.Footing != "" || !m.Report.Order.Precedes(order)
 		// A member that has missed a change of spec.backup would start on the old bucket.
 		withdraw := order.Role == api.Primary && p.holdsObsoleteArchive(m)
-		_ = p.orders.Start(ctx, p.key, orderSlot(m, order), m.agent.task(func(ctx context.Context, agent agentClient) error {
+		_ = p.tell(ctx, m, orderSlot(m, order), order, func(ctx context.Context, agent agentClient) error {
 			if unranked {
 				if err := errors.Join(p.confirmRecord(ctx), p.confirmUpstream(ctx, order)); err != nil {
 					return err
@@ -39,7 +64,7 @@ func (p *pass) sendOrders(ctx context.Context) {
 				}
 			}
 			return agent.Send(ctx, order)
-		}))
+		})
 	}
 }
 
@@ -108,11 +133,11 @@ func (p *pass) reviewOrders(ctx context.Context) {
 		switch {
 		case !due:
 		case !m.Report.Holds(order):
-			err = p.orders.Err(p.key, orderSlot(*m, order))
+			err = failureUnder(order, p.orders.Err(p.key, orderSlot(*m, order)))
 		case order.Role == api.Primary && p.account.Version != "" && p.account.Version != m.Report.AccountVersion:
-			err = p.orders.Start(ctx, p.key, m.Name+"/account", m.agent.task(func(ctx context.Context, agent agentClient) error {
+			err = p.tell(ctx, *m, m.Name+"/account", order, func(ctx context.Context, agent agentClient) error {
 				return agent.SendAccount(ctx, p.account)
-			}))
+			})
 		default:
 			m.ordered = true
 		}
