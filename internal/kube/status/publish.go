@@ -85,13 +85,18 @@ func Announce(recorder record.EventRecorder, resource runtime.Object, previous, 
 			recorder.Event(resource, corev1.EventTypeNormal, Ready, "The resource is ready")
 		case isTrue, now.Type != Ready && (now.Reason == ReasonWaiting || now.Reason == ReasonRestoring), was != nil && was.Reason == now.Reason:
 		case now.Reason == ReasonPaused, now.Reason == ReasonHibernated, now.Reason == ReasonOlderAgent, now.Reason == ReasonPasswordPending:
-		case planned(now.Reason):
+		case planned(now.Reason), now.Reason == ReasonSettling:
 		case now.Type != Ready:
 			recorder.Event(resource, corev1.EventTypeWarning, now.Reason, now.Message)
-		case wasTrue && was.ObservedGeneration == now.ObservedGeneration, was != nil && planned(was.Reason) && now.Reason != ReasonWaiting:
+		case Served(was, now.ObservedGeneration), was != nil && planned(was.Reason) && now.Reason != ReasonWaiting:
 			recorder.Event(resource, corev1.EventTypeWarning, "NotReady", now.Message)
 		}
 	}
+}
+
+// Served reports whether a Ready condition, which may be nil, says that the resource served with that generation of its spec.
+func Served(ready *metav1.Condition, generation int64) bool {
+	return ready != nil && ready.ObservedGeneration == generation && (ready.Status == metav1.ConditionTrue || ready.Reason == ReasonSettling)
 }
 
 func planned(reason string) bool { return reason == ReasonUpdating || reason == ReasonSwitchingOver }

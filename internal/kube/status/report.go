@@ -32,6 +32,9 @@ const (
 	// These are for planned work that goes well. They make no Warning, but one comes if another reason follows.
 	ReasonUpdating      = "Updating"
 	ReasonSwitchingOver = "SwitchingOver"
+	// ReasonSettling is for a resource that was Ready and still serves, while it takes up a change that is not
+	// of its spec. It makes no Warning, and what follows it is announced as if it had followed Ready.
+	ReasonSettling = "Settling"
 	// These are for states that somebody chose. They make no event either.
 	ReasonPasswordPending = "PasswordPending"
 	ReasonHibernated      = "Hibernated"

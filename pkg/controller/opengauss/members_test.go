@@ -21,7 +21,10 @@ type fakeMembers struct {
 	// By name: orders get no answer; the server is down; the agent cannot be reached at all.
 	hung, down, lost map[string]bool
 	// unheard are lost to the controller alone.
-	unheard      map[string]bool
+	unheard map[string]bool
+	// unsettled serve, but have yet to carry out all of their orders. detached do not start as standbys.
+	unsettled, detached map[string]bool
+
 	changed      chan struct{}
 	initialised  int
 	password     string
@@ -44,6 +47,7 @@ func newFakeMembers() *fakeMembers {
 	return &fakeMembers{
 		volumes: map[string]api.Report{}, running: map[string]*fakeMember{}, changed: make(chan struct{}),
 		hung: map[string]bool{}, down: map[string]bool{}, lost: map[string]bool{}, unheard: map[string]bool{},
+		unsettled: map[string]bool{}, detached: map[string]bool{},
 		fakeParameters: fakeParameters{runs: map[types.UID]fakeRun{}},
 	}
 }
@@ -66,7 +70,7 @@ func (w *fakeMembers) connect(pod *corev1.Pod, _ *pki.Authority) agentClient {
 func (m *fakeMember) acts(role api.Role, epoch int64) bool {
 	r := m.volumes[m.volume]
 	return r.HasData && r.Order.Pod == string(m.pod) && r.Order.Role == role && r.Order.Epoch == epoch &&
-		r.Order.Successor == "" && !m.down[m.name] && !m.lost[m.name] && !m.ended
+		r.Order.Successor == "" && !m.down[m.name] && !m.lost[m.name] && !m.ended && (role != api.Standby || !m.detached[m.name])
 }
 
 func (m *fakeMember) report() api.Report {
@@ -104,7 +108,7 @@ func (m *fakeMember) report() api.Report {
 	case order.Role == api.Fenced:
 		r.Position = api.Position{Epoch: 1, LSN: 1}
 	}
-	r.Settled = r.Ready
+	r.Settled = r.Ready && !m.unsettled[m.name]
 	m.bucket.tell(&r)
 	return r
 }

@@ -95,6 +95,10 @@ func (p *pass) asPlanned(unready []memberProblem, health, preparedness error) (_
 	}
 	work := p.plannedWork()
 	problem, _ := errors.AsType[*status.Problem](health)
+	if work == "" && problem != nil && problem.Reason == status.ReasonWaiting && len(unready) == 0 &&
+		status.Served(meta.FindStatusCondition(p.og.Status.Conditions, v1.ConditionReady), p.og.Generation) {
+		problem.Reason = status.ReasonSettling // Unlike planned work, it excuses no member that goes meanwhile.
+	}
 	if work == "" || problem == nil || slices.ContainsFunc(unready, func(m memberProblem) bool { return !m.excused }) {
 		return health, preparedness
 	}

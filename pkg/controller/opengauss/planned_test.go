@@ -113,18 +113,45 @@ func TestSwitchoverWarnsOfNothing(t *testing.T) {
 		f.settled("")
 		f.pass(6 * time.Minute)
 		f.events()
-		f.BeforeWrite("patch pods/demo-1", func() { f.members.change(func() { f.members.down["demo-0"] = true }) })
+		f.members.change(func() { f.members.detached["demo-0"] = true })
 		f.edit(`metadata: {annotations: {dbwright.io/switchover: demo-1@1}}`)
 		f.elapse()
 		f.expectOneElection()
 		f.expect("demo", v1.ConditionFailoverReady, "False SwitchingOver")
-		f.members.change(func() { f.members.down["demo-0"] = false })
+		f.members.change(func() { f.members.detached["demo-0"] = false })
 		f.settle()
 		f.expect("demo", v1.ConditionFailoverReady, "True")
 		if warnings := f.warnings(); len(warnings) > 0 {
 			t.Errorf("the warnings were %q", warnings)
 		}
 	})
+}
+
+func TestSettlingIsWarnedOfOnlyIfAFaultFollows(t *testing.T) {
+	for name, tc := range map[string]struct {
+		then  func(*fakeMembers)
+		ready string
+		want  []string
+	}{
+		"it ends":           {func(w *fakeMembers) { w.unsettled["demo-0"] = false }, "True", nil},
+		"a standby is lost": {func(w *fakeMembers) { w.lost["demo-2"] = true }, "False AgentUnreachable", []string{"NotReady"}},
+		"a standby stops":   {func(w *fakeMembers) { w.down["demo-2"] = true }, "False Waiting", []string{"NotReady"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			scenario(t, func(f *fixture) {
+				f.settled("")
+				f.events()
+				f.members.change(func() { f.members.unsettled["demo-0"] = true })
+				f.elapse()
+				f.expectNoWarning()
+				f.expect("demo", v1.ConditionReady, "False Settling: demo-0: taking up a change")
+				f.members.change(func() { tc.then(f.members) })
+				f.elapse()
+				f.expect("demo", v1.ConditionReady, tc.ready)
+				f.expectWarnings(tc.want, reasonUnprotected)
+			})
+		})
+	}
 }
 
 // No replica leads, as when the leader was on the primary's node.
