@@ -35,6 +35,11 @@ func TestPrimaryTakesNoCancellationWhileItMayBeReplaced(t *testing.T) {
 	})
 	scenario(t, func(f *fixture) {
 		cut(f)
+		f.engine.exit("crash")
+		f.expect(f.after(shieldPoll).Fault == api.FaultCrashed, "a crash is still noticed at once")
+	})
+	scenario(t, func(f *fixture) {
+		cut(f)
 		f.keepCalling(timeout)
 		f.expect(!f.held() && f.calls() == "", "it goes on when they are back")
 	})

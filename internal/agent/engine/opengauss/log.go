@@ -34,6 +34,8 @@ type serverLog struct {
 	postmaster.Journal
 	// atTarget is set when a recovery stops at its target. No function or file of the server tells that.
 	atTarget atomic.Bool
+	// calls counts the receivers that have reached no primary. Replay starts one only at the end of its log.
+	calls atomic.Int32
 	// cause is the last refusal of a setting or of a receiver, which the error that follows it does not repeat.
 	cause string
 }
@@ -56,6 +58,7 @@ func (l *serverLog) Add(line string) {
 		l.cause = message
 	case level == "WARNING" && refusedReceiver.MatchString(message):
 		l.cause = refusedReceiver.FindStringSubmatch(message)[1]
+		l.calls.Add(1)
 	case level == "FATAL" && l.cause != "" && (strings.HasPrefix(message, "configuration file") || strings.HasPrefix(message, "walreceiver could not")):
 		message, l.cause = message+": "+l.cause, ""
 	}

@@ -19,6 +19,9 @@ const (
 	// fencePatience is how long replay may stand still, without ending, before the server is restarted.
 	fencePatience = 5 * time.Second
 
+	// shortCalls is how many calls for more log, a few seconds apart, show that a standby cannot become consistent.
+	shortCalls = 3
+
 	// A standby that does not stream is prodded at pauses that double between these. From endAfter on, a
 	// prod ends its receiver.
 	minProd  = 50 * time.Millisecond
@@ -31,6 +34,8 @@ type receiver struct {
 	// attached means that the server has had an upstream in this run.
 	attached bool
 	respell  bool
+	// answered means that it has taken a session in this run.
+	answered bool
 
 	prodded   time.Time
 	prodAfter time.Duration
@@ -40,6 +45,14 @@ type receiver struct {
 	moved    time.Time
 	// hurried is when it last ended what was in the way.
 	hurried time.Time
+}
+
+// short reports whether a standby with no upstream keeps asking for more log before it has taken any session.
+func (s *server) short(answered bool) bool {
+	if s.answered = s.answered || answered; s.answered || s.config.Upstream != "" {
+		s.log.calls.Store(0)
+	}
+	return s.log.calls.Load() >= shortCalls
 }
 
 // pin lets the server take log from one address alone, and reports whether it was not so pinned. Unlike a

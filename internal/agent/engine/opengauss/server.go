@@ -98,6 +98,9 @@ func (s *server) Observe(ctx context.Context) (state engine.State, err error) {
 	}
 	state.Admission = engine.Admission{ByAddress: true, Peers: s.admitted}
 	state.Complaint = s.log.Explain(err)
+	if s.short(err == nil) {
+		state.Stranded, state.Complaint = true, postmaster.ErrShortLog.Error()
+	}
 	return state, err
 }
 

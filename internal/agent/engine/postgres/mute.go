@@ -3,7 +3,6 @@ package postgres
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -27,8 +26,6 @@ const (
 	promoteFile = "promote"
 )
 
-var errShortLog = errors.New("its log ends before its data is consistent")
-
 // diagnose returns what can be told of a standby that refuses sessions as it is not ready, or else that refusal.
 func (s *server) diagnose(state *engine.State, refusal error) error {
 	switch consistent := s.log.consistent.Load(); {
@@ -41,7 +38,7 @@ func (s *server) diagnose(state *engine.State, refusal error) error {
 		_, whole, err := readLogEnd(s.dir)
 		if s.logRead = true; err == nil && !whole {
 			s.log.stranded.Store(true)
-			s.log.Note("FATAL", errShortLog.Error(), true)
+			s.log.Note("FATAL", postmaster.ErrShortLog.Error(), true)
 		}
 	}
 	return refusal
@@ -63,7 +60,7 @@ func (s *server) fenceMute() (none engine.End, _ error) {
 	}
 	end, consistent, err := readLogEnd(s.dir)
 	if err != nil || !consistent {
-		return none, cmp.Or(err, errShortLog)
+		return none, cmp.Or(err, postmaster.ErrShortLog)
 	}
 	s.told = end.LSN
 	return engine.End{Position: end, Whole: end.LSN}, nil

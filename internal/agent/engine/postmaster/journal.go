@@ -9,6 +9,9 @@ import (
 // ErrWrongRole means that a server was promoted, or started, other than by the agent.
 var ErrWrongRole = errors.New("the server is not in the role that it was given")
 
+// ErrShortLog means that a standby cannot start without more log than it has.
+var ErrShortLog = errors.New("its log ends before its data is consistent")
+
 // Journal keeps what a server's log says about its failure.
 type Journal struct {
 	mu       sync.Mutex
