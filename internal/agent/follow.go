@@ -84,13 +84,14 @@ func (l *life) catchUp(ctx context.Context, replayed api.LSN, receiving bool, be
 	if !receiving || replayed < *l.lacked {
 		return nil
 	}
-	err := l.server.Audit(ctx)
-	if errors.Is(err, engine.ErrDamaged) && l.cloned {
-		slog.Warn("A new copy has the same fault, so it is the primary's", "cause", err)
-		err = nil
+	// What a new copy suffers from is the primary's, and no further clone would cure it.
+	if err := l.server.Audit(ctx); errors.Is(err, engine.ErrDamaged) && !l.cloned {
+		return err
+	} else if err != nil {
+		slog.Warn("Not every database could be opened", "cause", err)
 	}
-	l.caughtUp, l.cloned = err == nil, l.cloned && err != nil
-	return err
+	l.caughtUp, l.cloned = true, false
+	return nil
 }
 
 func (s *supervisor) footing() api.Footing {

@@ -41,6 +41,17 @@ func TestStandbyThatCannotStartIsClonedAgain(t *testing.T) {
 	}
 }
 
+func TestStandbyThatHangsIsRestartedAndThenClonedAgain(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.send(api.Standby, allowing(api.RecloneErase))
+		f.calls()
+		f.engine.with(func() { f.engine.frozen = true })
+		f.after(maxStall * 5 / 2)
+		calls := f.calls()
+		f.expect(calls == "abort standby abort clone standby", "it does not do "+calls)
+	})
+}
+
 func TestRepairsThatDoNotHelpBackOff(t *testing.T) {
 	for name, state := range map[string]func(*fakeEngine){
 		"the clone does not start":  func(e *fakeEngine) { e.broken = true },

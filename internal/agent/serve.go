@@ -27,6 +27,8 @@ var (
 	errHandedOver = errors.New("it is handing over")
 )
 
+var errHung = errors.New("the server does not answer")
+
 // life is what is known about one run of the server.
 type life struct {
 	*supervisor
@@ -36,6 +38,8 @@ type life struct {
 	started bool
 	// working is since when it has run without a hitch.
 	working time.Time
+	// timeouts counts the looks in a row at which it has not answered in time.
+	timeouts int
 	// abort ends the server at once, for that cause. It may be called from any goroutine.
 	abort func(cause error)
 	// watchers are the goroutines that end with the server.
@@ -122,6 +126,9 @@ func (l *life) finish(ctx context.Context, held orders, cause error) error {
 	case verified, errors.Is(cause, errDeposed), errors.Is(cause, engine.ErrRestart):
 		slog.Info("Restarting the server", "cause", cause)
 		return nil
+	case errors.Is(cause, errHung):
+		l.failures = min(l.failures+stuckAfter/2, stuckAfter) // Each such attempt is slow, so two are enough.
+		return serverFailure{cause}
 	default:
 		return serverFailure{cause}
 	}

@@ -98,6 +98,14 @@ func (l *life) afterNews(order api.Order, pause time.Duration) time.Duration {
 	return pause
 }
 
+// hangs reports whether a standby has let every look time out for too long. A primary's standbys see to that.
+func (l *life) hangs(unanswered error) bool {
+	if l.timeouts++; l.epoch != 0 || !errors.Is(unanswered, context.DeadlineExceeded) {
+		l.timeouts = 0
+	}
+	return time.Duration(l.timeouts)*queryTimeout >= maxStall
+}
+
 func movedOn(last, now api.Progress) bool {
 	return now.Phase != last.Phase || now.Settled != last.Settled || !slices.Equal(now.Streaming, last.Streaming)
 }
@@ -131,8 +139,10 @@ func (l *life) look(ctx, running context.Context, held orders) (api.Progress, er
 	var progress api.Progress
 	var end error
 	switch {
+	case l.hangs(unanswered):
+		return progress, errHung
 	case errors.Is(unanswered, context.DeadlineExceeded):
-		progress = api.Progress{Phase: api.PhaseStarting, Failure: "the server does not answer"}
+		progress = api.Progress{Phase: api.PhaseStarting, Failure: errHung.Error()}
 	case errors.Is(unanswered, engine.ErrDamaged) && (l.epoch == 0 || !l.started):
 		return progress, unanswered
 	case unanswered != nil:

@@ -88,7 +88,7 @@ func TestStandbyWhoseLogEndsBeforeItsDataIsClonedAgain(t *testing.T) {
 
 func TestStandbyWithADamagedFileIsClonedAgain(t *testing.T) {
 	t.Parallel()
-	for file, complaint := range map[string]string{"pg_control": `control file|pg_control`, "pg_filenode.map": `relation mapping file|pg_filenode`} {
+	for file, complaint := range map[string]string{"pg_control": `control file|pg_control`, "pg_filenode.map": h.ByEngine(`relation mapping file`, `does not answer`)} {
 		t.Run(file, func(t *testing.T) {
 			ns := parallel(t)
 			ns.Start(h.Volatile)

@@ -91,6 +91,17 @@ var stateQueries = []statement{
 	{"SELECT datname FROM pg_database WHERE datname = ?", "name", 0, func(c *session, args []string) (rows, error) {
 		return rowIf(c.log.Catalog.Databases[args[0]] != nil, args[0])
 	}},
+	{
+		"SELECT datname FROM pg_database WHERE datallowconn AND NOT datistemplate AND datname <> ? ORDER BY oid LIMIT ?",
+		"name", 0, func(c *session, args []string) (found rows, _ error) {
+			for name := range c.log.Catalog.Databases {
+				if name != args[0] {
+					found = append(found, []string{name})
+				}
+			}
+			return found, nil
+		},
+	},
 	{"SELECT datname, oid, dattablespace FROM pg_database", "name oid:oid tablespace:oid", 0, func(*session, []string) (rows, error) {
 		return oneRow("postgres", "1", "1663") // No other database has a folder.
 	}},
