@@ -23,7 +23,7 @@ func (w *world) reopen(m *member) {
 		w.startPrimary(m)
 		return
 	}
-	if m.verifying = true; m.inquiry.epoch != m.order.Epoch {
+	if m.verifying = true; m.epoch != m.order.Epoch {
 		m.inquiry = inquiry{epoch: m.order.Epoch, since: w.now}
 	}
 	missing, age := w.inquire(m), w.now-m.since
