@@ -265,7 +265,11 @@ func (v *volume) preserve(epoch int64) error {
 	if err := os.MkdirAll(v.path(preservedDir), 0o700); err != nil {
 		return err
 	}
-	return v.moveData(filepath.Join(preservedDir, fmt.Sprintf("epoch-%d-%d", epoch, time.Now().Unix())))
+	folder := filepath.Join(preservedDir, fmt.Sprintf("epoch-%d-%d", epoch, time.Now().Unix()))
+	if err := v.moveData(folder); err != nil {
+		return err
+	}
+	return tablespace.Enclose(v.path(folder))
 }
 
 // preserved returns those folders.

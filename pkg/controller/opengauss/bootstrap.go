@@ -15,10 +15,10 @@ func (p *pass) bootstrapDigest() string {
 	return digest("%q %s", p.og.Spec.Bootstrap.SQL, restore)
 }
 
-// bootstrapEdited reports whether those have changed since the data was made.
+// bootstrapEdited reports whether those have changed since the data was made. To remove them is no change.
 func (p *pass) bootstrapEdited() bool {
-	s := p.og.Status
-	return s.Replication.SystemID != "" && s.BootstrapDigest != "" && s.BootstrapDigest != p.bootstrapDigest()
+	s, spec := p.og.Status, p.og.Spec.Bootstrap
+	return (spec.Restore != nil || len(spec.SQL) > 0) && s.Replication.SystemID != "" && s.BootstrapDigest != "" && s.BootstrapDigest != p.bootstrapDigest()
 }
 
 // reviewBootstrap says that such an edit does not run, and returns the digest for the status.

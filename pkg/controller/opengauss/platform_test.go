@@ -57,3 +57,17 @@ func TestMembersThatNeverRanGetOpenShiftsUser(t *testing.T) {
 		f.expectIDs("demo", "-1 -1 -1")
 	})
 }
+
+func TestRestoredMembersKeepTheirUserBeforeTheyRun(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.settled("spec: {opengauss: {worker: {replicas: 0}}}")
+		f.platform.OpenShift, f.unschedulable = true, "demo-0"
+		f.stop()
+		f.deletePod("demo-0")
+		resources, rest := f.export()
+		rest()
+		resources()
+		f.settle()
+		f.expectIDs("demo", "999 999 999")
+	})
+}

@@ -6,6 +6,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 
+	"github.com/dbwright/dbwright/internal/kube/restored"
 	"github.com/dbwright/dbwright/internal/kube/status"
 	resources "github.com/dbwright/dbwright/pkg/resources/opengauss"
 	"github.com/dbwright/dbwright/pkg/resources/workload"
@@ -44,11 +45,16 @@ func (p *pass) syncStatefulSet(ctx context.Context, configured bool) error {
 	}
 	want := resources.StatefulSet(p.model, min(p.cluster.Size(), limit), live)
 	// A server opens only the data of its own user, so members that have been admitted with ours keep it.
-	if live == nil || p.og.Status.Replication.SystemID == "" || !workload.SameUser(live.Spec.Template, want.Spec.Template) {
+	if live == nil || !p.mayHaveRun(live) || !workload.SameUser(live.Spec.Template, want.Spec.Template) {
 		p.platform.Fit(&want.Spec.Template, want.Namespace, p.model.Pod)
 	}
 	p.set, err = p.statefulSets.ApplyOver(ctx, p.owner, live, want)
 	return err
+}
+
+// mayHaveRun reports whether the members of a StatefulSet may hold data. The status of a restored resource does not tell yet.
+func (p *pass) mayHaveRun(set *appsv1.StatefulSet) bool {
+	return p.og.Status.Replication.SystemID != "" || restored.Pending(p.og) || set.CreationTimestamp.Before(&p.og.CreationTimestamp)
 }
 
 // followHibernation stops and starts the pods under a spec that no template may be built from, since the

@@ -23,6 +23,9 @@ const (
 	vetTimeout   = 40 * time.Second
 )
 
+// unknownICU stands for the version in another system, which its server does not tell.
+const unknownICU = "unknown"
+
 // Guard is what an engine tells of its server.
 type Guard struct {
 	Image  func() (Rules, error)
@@ -129,6 +132,9 @@ func (g Guard) presume(config engine.Config, image Rules) Rules {
 	if err != nil {
 		slog.Warn("Cannot ask the primary how it sorts text; assuming that this image does the same", "cause", err)
 		return image
+	}
+	if rules.Glibc != image.Glibc {
+		rules.ICU = unknownICU
 	}
 	return rules
 }

@@ -138,6 +138,8 @@ func difference(data, image Rules, u use) string {
 	}
 	var was, is string
 	switch locale := strings.ToLower(strings.ReplaceAll(u.Locale, "-", "")); {
+	case u.Provider == "i" && data.ICU == unknownICU: // A system's libraries change together.
+		was, is = "the ICU of glibc "+data.Glibc, "the ICU of glibc "+image.Glibc
 	case u.Provider == "i":
 		was, is = library("ICU", data.ICU), library("ICU", image.ICU)
 	case u.Provider != "c" || locale == "c" || locale == "posix":

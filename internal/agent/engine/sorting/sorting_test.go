@@ -60,3 +60,15 @@ func TestDataThatTellsNoRulesIsHeldOnlyIfItsPrimaryHasOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestDataThatTellsNoRulesDoesNotTakeTheNewImagesICU(t *testing.T) {
+	old, next := Rules{Glibc: "2.31", ICU: "67"}, Rules{Glibc: "2.36", ICU: "72"}
+	guard := Guard{Primary: func(_ context.Context, _ engine.Config, rules Rules) (Rules, error) {
+		rules.Glibc = old.Glibc
+		return rules, nil
+	}}
+	data := guard.presume(engine.Config{Upstream: "primary"}, next)
+	if refused, reverted := difference(data, next, use{Provider: "i"}), difference(data, old, use{Provider: "i"}); refused == "" || reverted != "" {
+		t.Errorf("the new image gives %q, and the old one %q", refused, reverted)
+	}
+}

@@ -75,6 +75,27 @@ func gather(dir string, kinds fs.FileMode) error {
 	return cmp.Or(err, finishMoves(dir))
 }
 
+// Enclose puts the gathered tablespaces of a stopped server in place, so that a copy of dir is whole. If it is
+// cut short, their files are in dir all the same.
+func Enclose(dir string) error {
+	entries, err := readDir(filepath.Join(dir, Links))
+	for _, entry := range entries {
+		link := filepath.Join(dir, Links, entry.Name())
+		location, _ := os.Readlink(link)
+		if filepath.Base(filepath.Dir(location)) != home {
+			continue
+		}
+		within := link + ".enclosed"
+		if err := durable.Rename(location, within); err != nil {
+			return err
+		}
+		if err := cmp.Or(os.Remove(link), durable.Rename(within, link)); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
 func finishMoves(dir string) error {
 	entries, err := readDir(dir)
 	for _, entry := range entries {

@@ -92,3 +92,13 @@ func TestDataThatIsKeptInAFolderKeepsItsTablespaces(t *testing.T) {
 	check(t, Gather(dir), os.Mkdir(filepath.Dir(kept), 0o700), os.Rename(dir, kept), Sweep(volume))
 	expectTable(t, kept, "7")
 }
+
+func TestACopyOfEnclosedDataHasItsTablespaces(t *testing.T) {
+	volume, copied := t.TempDir(), t.TempDir()
+	dir := filepath.Join(volume, "data")
+	create(t, dir, "7", dir+"/inside")
+	create(t, dir, "8", volume+"/beside")
+	check(t, Gather(dir), Enclose(dir), os.CopyFS(copied, os.DirFS(dir)), os.RemoveAll(dir), Sweep(volume))
+	expectTable(t, copied, "7")
+	expectTable(t, copied, "8")
+}
