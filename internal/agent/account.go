@@ -2,14 +2,40 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/dbwright/dbwright/internal/agent/api"
+	"github.com/dbwright/dbwright/internal/agent/engine"
 )
 
 // accountPeriod is the least time between two inspections of the account.
 const accountPeriod = maxLook / 2
+
+// trialPeriod is the time between two sessions that a primary opens in the application's database.
+const trialPeriod = 5 * time.Second
+
+// tryDatabase returns the error, if any, with which damaged files refuse the application's sessions. The primary
+// then gives way if a standby could do better, and serves its other databases meanwhile.
+func (l *life) tryDatabase(ctx context.Context, held orders, streaming []string) error {
+	if l.trial != nil && l.trial.ended() {
+		switch err := l.trial.err; {
+		case errors.Is(err, engine.ErrDamaged):
+			if l.refusal = err; len(streaming) > 0 && !l.flawed {
+				l.blame(held.Order, api.FaultDataLost)
+			}
+		case l.refusal != nil && !errors.Is(err, context.DeadlineExceeded):
+			l.refusal = nil
+			l.absolve(held.Order)
+		}
+		l.trial = nil
+	}
+	if database := held.account.Database; l.trial == nil && l.serving && database != "" && time.Since(l.tried) >= trialPeriod {
+		l.tried, l.trial = time.Now(), start(ctx, func(ctx context.Context) error { return l.server.Open(ctx, database) })
+	}
+	return l.refusal
+}
 
 // keepAccount gives a primary each new account, and from then on only reports what SQL has made of it.
 // Somebody meant that, and a password that was changed because it had leaked must not come back.

@@ -159,7 +159,9 @@ func TestOpeningAVolume(t *testing.T) {
 	for _, tc := range []struct{ dir, state, want string }{
 		{dir, formatOne, "another agent"},
 		{t.TempDir(), `{"format": 2}`, "format 2"},
-		{t.TempDir(), `{"format": "two"}`, "reading"},
+		{t.TempDir(), `{"format": 2, "assignment": 7}`, "format 2"},
+		{t.TempDir(), `{"formbt": 1}`, "<nil>"},
+		{t.TempDir(), `{"format": 1, "assignment": {"revision": "2"}}`, "<nil>"},
 	} {
 		if _, err := open(tc.dir, tc.state); !strings.Contains(fmt.Sprint(err), tc.want) {
 			t.Errorf("got %v, want %q", err, tc.want)

@@ -39,6 +39,8 @@ type fakeEngine struct {
 	// rewindFailure comes after the data has been changed if rewindTouches.
 	rewindFailure error
 	rewindTouches bool
+	// refusal is what Start returns.
+	refusal error
 }
 
 func (e *fakeEngine) with(use func()) {
@@ -87,6 +89,10 @@ func (e *fakeEngine) SystemID(dir string) (string, error) {
 }
 
 func (e *fakeEngine) Start(_ string, config engine.Config) (engine.Server, error) {
+	var refusal error
+	if e.with(func() { refusal = e.refusal }); refusal != nil {
+		return nil, refusal
+	}
 	e.record(string(config.Role))
 	e.with(func() { e.config, e.exited, e.running, e.clean = config, make(chan struct{}), true, false })
 	var broken bool
@@ -134,6 +140,8 @@ func (e *fakeEngine) Audit(context.Context) (err error) {
 	e.with(func() { err = e.damage })
 	return err
 }
+
+func (e *fakeEngine) Open(ctx context.Context, _ string) error { return e.Audit(ctx) }
 
 func (e *fakeEngine) Hold(held bool) { e.with(func() { e.held = held }) }
 

@@ -85,7 +85,8 @@ func (l *life) catchUp(ctx context.Context, replayed api.LSN, receiving bool, be
 		return nil
 	}
 	// What a new copy suffers from is the primary's, and no further clone would cure it.
-	if err := l.server.Audit(ctx); errors.Is(err, engine.ErrDamaged) && !l.cloned {
+	err := l.server.Audit(ctx)
+	if l.flawed = errors.Is(err, engine.ErrDamaged); l.flawed && !l.cloned {
 		return err
 	} else if err != nil {
 		slog.Warn("Not every database could be opened", "cause", err)

@@ -29,6 +29,10 @@ type leading struct {
 	serving   bool // It has been seen to.
 	// dispensable means that the standbys which stream could elect one of themselves, and commit.
 	dispensable bool
+	// trial is the latest attempt to open the application's database, tried when it began, and refusal what the last one found.
+	trial   *job
+	tried   time.Time
+	refusal error
 	// flushing is the checkpoint that comes before a handover or a restart.
 	flushing *job
 	// lastRun means that the server has stopped cleanly because the pod or the whole cluster does.
@@ -80,7 +84,7 @@ func (l *life) lead(ctx context.Context, held orders, state engine.State) (api.P
 	l.dispensable = held.Quorum.Acks > 0 && api.Quorum{Standbys: held.Quorum.Standbys, Acks: held.Quorum.Acks + 1}.MetBy(progress.Streaming)
 	unkept := l.keepAccount(ctx, held)
 	flushed, err := l.confirm(ctx, held.Quorum, state)
-	if err = cmp.Or(l.provide(ctx, held, state), unkept, err); err != nil {
+	if err = cmp.Or(l.provide(ctx, held, state), l.tryDatabase(ctx, held, progress.Streaming), unkept, err); err != nil {
 		progress.Failure = err.Error()
 	}
 

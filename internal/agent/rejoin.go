@@ -51,6 +51,8 @@ type repairing struct {
 	dataFails bool
 	// cloned means that the data is a new copy, on which no server has caught up yet.
 	cloned bool
+	// flawed means that it came with a database that opens no session, so other copies are no better.
+	flawed bool
 	// repair is the cause of the latest, and repairs their number since the member last worked.
 	repair  string
 	repairs int

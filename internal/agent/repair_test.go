@@ -89,3 +89,41 @@ func TestDamagedStateKeepsNoDataDown(t *testing.T) {
 		f.expect(f.send(api.Fenced, inEpoch(3)).Position == fencedAt && f.engine.fills == 1, "it stands for election")
 	})
 }
+
+func TestPrimaryWhoseDatabaseOpensNoSessionSaysSo(t *testing.T) {
+	for standbys, fault := range []api.Fault{"", api.FaultDataLost} {
+		scenario(t, func(f *fixture) {
+			f.lead(nil)
+			check(t, f.acceptAccount(api.Account{Version: "2", Database: "app"}))
+			f.observe(engine.State{Followers: []engine.Follower{{Member: "m1"}}[:standbys]})
+			f.engine.with(func() { f.engine.damage = fmt.Errorf("%w: bad map", engine.ErrDamaged) })
+			r := f.after(2 * trialPeriod)
+			f.expect(strings.Contains(r.Failure, "bad map") && r.Fault == fault && f.engine.runs(), "it runs on, and gives way if it has a standby")
+			f.engine.with(func() { f.engine.damage = nil })
+			r = f.after(2 * trialPeriod)
+			f.expect(r.Failure == "" && r.Fault == "", "that ends with the damage")
+		})
+	}
+}
+
+func TestStandbyThatKeepsFailingStaysStrandedThroughItsAttempts(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.send(api.Standby, nil)
+		f.engine.with(func() { f.engine.broken = true })
+		f.engine.exit("crash")
+		f.after(time.Minute)
+		f.engine.with(func() { f.engine.broken, f.engine.slowStart = false, true })
+		f.expect(f.after(2*maxRetry).Stranded && f.engine.runs(), "or its leave to be cloned would come and go")
+	})
+}
+
+func TestOnlyAWrongImageIsNoCauseForAClone(t *testing.T) {
+	for refusal, fills := range map[error]bool{os.ErrNotExist: true, engine.ErrUnfitImage: false} {
+		scenario(t, func(f *fixture) {
+			f.engine.with(func() { f.engine.refusal = refusal })
+			f.send(api.Standby, allowing(api.RecloneErase))
+			f.after(time.Minute)
+			f.expect(f.engine.fills > 1 == fills, "a start that is refused leads to one, unless the image is to blame")
+		})
+	}
+}

@@ -68,7 +68,7 @@ func (s *supervisor) serve(ctx context.Context, held orders, systemID string) er
 	server, err := s.Engine.Start(s.volume.path(api.DataDir), config)
 	if err != nil {
 		s.blameCrash(held.Order)
-		return err
+		return serverFailure{err}
 	}
 	running, end := context.WithCancelCause(context.WithoutCancel(ctx))
 	l := &life{supervisor: s, server: server, systemID: systemID, abort: func(cause error) { end(cause); server.Abort() }}
@@ -106,7 +106,7 @@ func (l *life) finish(ctx context.Context, held orders, cause error) error {
 		l.server.Abort()
 		l.blameCrash(held.Order)
 	}
-	l.stranded = stranded
+	l.stranded = l.stranded || stranded
 	l.receiving.Store(false)
 	l.enter(held, api.PhaseStarting)
 	stopCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)

@@ -57,7 +57,7 @@ func (a *Agent) supervise(ctx context.Context) {
 		held, changed := a.orders.get()
 		_, news := a.heard.get()
 		var pause <-chan time.Time
-		s.stranded = false
+		s.stranded = s.beyondRetries(held.Order)
 		switch err := s.advance(ctx, held); {
 		case err == nil:
 			s.failure, s.failures, s.dataFails = "", 0, false
@@ -66,7 +66,8 @@ func (a *Agent) supervise(ctx context.Context) {
 			s.enter(held, api.PhaseWaiting)
 			pause = time.After(maxRetry)
 		default:
-			_, s.dataFails = errors.AsType[serverFailure](err)
+			_, failed := errors.AsType[serverFailure](err)
+			s.dataFails = failed && !errors.Is(err, engine.ErrUnfitImage)
 			pause, news = time.After(max(min(minRetry<<s.failures, maxRetry), time.Until(s.retry))), nil
 			s.failure, s.failures = err.Error(), min(s.failures+1, stuckAfter)
 			s.stranded = s.stranded || s.beyondRetries(held.Order)

@@ -159,7 +159,7 @@ func (l *life) look(ctx, running context.Context, held orders) (api.Progress, er
 	}
 	if l.epoch == 0 {
 		progress.Footing = l.footing()
-		progress.Stranded = progress.Stranded || unanswered != nil && state.Stranded
+		progress.Stranded = progress.Stranded || unanswered != nil && state.Stranded || !l.caughtUp && l.beyondRetries(held.Order)
 	}
 	obstacle := l.obstacle(held.Order, state, unanswered == nil)
 	if isStranded(obstacle) {

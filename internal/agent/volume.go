@@ -100,24 +100,20 @@ func (v *volume) load() error {
 		return err
 	}
 	data, err := os.ReadFile(v.path(stateFile))
-	// The protocol allows for a member that has forgotten its orders, so damage to them need not keep it down.
-	damaged := err == nil && !json.Valid(data)
-	if damaged {
-		slog.Warn("The volume's state is damaged, and is begun afresh", "file", v.path(stateFile))
-	}
-	if damaged || errors.Is(err, fs.ErrNotExist) {
-		return v.store(func(s *storedState) { s.Format, s.Volume = volumeFormat, rand.Text() })
-	}
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := json.Unmarshal(data, &v.state); err != nil {
-		return fmt.Errorf("reading %s: %w", v.path(stateFile), err)
-	}
-	if v.state.Format != volumeFormat {
+	damage := json.Unmarshal(data, &v.state) // It fills in all that it can.
+	switch {
+	case v.state.Format > volumeFormat:
 		return fmt.Errorf("the volume has format %d, and this agent reads only format %d", v.state.Format, volumeFormat)
+	case damage == nil && v.state.Format == volumeFormat:
+		return nil
+	case err == nil:
+		// The protocol allows for a member that has forgotten its orders, so damage to them need not keep it down.
+		slog.Warn("The volume's state is damaged, and is begun afresh", "file", v.path(stateFile))
 	}
-	return nil
+	return v.store(func(s *storedState) { *s = storedState{Format: volumeFormat, Volume: rand.Text()} })
 }
 
 func (v *volume) path(name string) string { return filepath.Join(v.root.Name(), name) }

@@ -94,6 +94,9 @@ func (c Cluster) elect(heard []Member) Record {
 	if !c.enough(only(heard, c.proven)) {
 		c.Record.Unheard = c.leaveOut(winner, heard)
 	}
+	if c.Record.Primary == "" {
+		c.Record.Unheard = c.leftBehind(winner, heard)
+	}
 	return c.promote(winner)
 }
 

@@ -83,6 +83,18 @@ func (c Cluster) leaveOut(winner Member, heard []Member) []v1.Unheard {
 	return unheard
 }
 
+// leftBehind adds to the unheard those whose logs end in an earlier epoch than the winner's. With the status lost,
+// nothing tells whether an election went ahead without them, so whichever has diverged keeps its data.
+func (c Cluster) leftBehind(winner Member, heard []Member) []v1.Unheard {
+	unheard := slices.Clone(c.Record.Unheard)
+	for _, m := range heard {
+		if epoch := m.Report.Position.Epoch; epoch < winner.Report.Position.Epoch && c.Record.winnerOver(m.Name) == (api.Position{}) {
+			unheard = append(unheard, v1.Unheard{Member: m.Name, Epoch: epoch})
+		}
+	}
+	return unheard
+}
+
 // winnerOver returns the position that won without a member, or the zero position if it has been heard since.
 func (r Record) winnerOver(member string) api.Position {
 	for _, u := range r.Unheard {

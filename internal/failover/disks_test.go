@@ -50,6 +50,7 @@ func TestChoiceAmongMembersThatHaveRestarted(t *testing.T) {
 		{"standbys with an older agent may have restarted too", electing(2, required).during(restarted).starting(0, false).at(1, 5, 9).at(2, 5, 9).older(1, 2), "position of m0"},
 		{"a repeated election passes the primary over only for its silence", two().at(0, 5, 20).at(2, 5, 10).standing(disk, 0, 1, 2).during(v1.Election{Phase: v1.ElectionFencing, Cause: v1.CauseInterrupted, Repeats: 1}), "primary=m0"},
 		{"a lone primary that is forced commits alone", electing(2, required).during(v1.Election{Phase: v1.ElectionFencing, Cause: v1.CauseForced, Target: "m0"}).at(0, 5, 10).standing(disk, 0), "ordered={[] 0}"},
+		{"with the status lost, so may any log of an earlier epoch", searching(required).at(0, 4, 99).at(1, 5, 10).at(2, 5, 9), "unheard=[{m0 4 0}]"},
 		{"a forced choice notes whom it leaves out", electing(2, required).during(v1.Election{Phase: v1.ElectionFencing, Cause: v1.CauseForced, Target: "m1"}).at(1, 5, 10), "unheard=[{m0 5 10} {m2 5 10}]"},
 	})
 }

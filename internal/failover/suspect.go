@@ -75,12 +75,15 @@ func (c Cluster) witnesses(quorum v1.Quorum) int32 {
 
 // hold returns the reason, if any, not to depose a primary that is in trouble.
 func (c Cluster) hold(cause v1.ElectionCause) error {
-	if err := c.oversleeping(cause); err != nil {
-		return err
-	}
 	primary, electors := c.primary(), c.electors()
 	r, tooFew := c.acting(primary, api.Primary), len(electors) < c.needed()
 	missing := only(c.Members, func(m Member) bool { return c.Record.votes(m.Name) && (m.Name == primary.Name || !c.runs(m)) })
+	if cause == v1.CauseSilent && r != nil && r.Phase == api.PhaseVerifying && (tooFew || c.Record.Waking()) {
+		return fmt.Errorf("%s starts again once the other members have told it that they hold no more of its log, or else by an election", primary.Name)
+	}
+	if err := c.oversleeping(cause); err != nil {
+		return err
+	}
 	switch {
 	case r != nil && r.Fault == api.FaultStopped && r.Order.Successor != "":
 		return nil // It waits to be fenced, which alone is enough.
@@ -88,8 +91,6 @@ func (c Cluster) hold(cause v1.ElectionCause) error {
 		return fmt.Errorf("the volume of %s is full, and no standby with room can take over; raise spec.resources.requests.storage", primary.Name)
 	case cause == v1.CauseCrashed && tooFew:
 		return fmt.Errorf("the server of %s is being started again; %w", primary.Name, c.blocked(missing, electors))
-	case cause == v1.CauseSilent && tooFew && r != nil && r.Phase == api.PhaseVerifying:
-		return fmt.Errorf("%s starts again once the other members have told it that they hold no more of its log", primary.Name)
 	case cause != v1.CauseInterrupted && cause != v1.CauseRestarted && tooFew:
 		return c.blocked(missing, electors)
 	case cause == v1.CauseCrashed && !r.Stuck && !c.commitsWithout(electors):

@@ -111,3 +111,17 @@ func TestStandbyWithADamagedFileIsClonedAgain(t *testing.T) {
 		})
 	}
 }
+
+func TestPrimaryWhoseDatabaseOpensNoSessionIsReplaced(t *testing.T) {
+	long(t)
+	ns := parallel(t)
+	ns.Start()
+	ns.Write(createRow)
+	ns.AwaitWhole()
+	version := "/var/lib/dbwright/data/base/" + ns.MustAdmin("demo-0", "SELECT oid FROM pg_database WHERE datname = 'app'") + "/PG_VERSION"
+	ns.Shell("demo-0", "rm "+version)
+	ns.AwaitEvent("FailedOver", "took over from demo-0")
+	ns.Write("UPDATE t SET v = 'new'")
+	ns.AwaitQuery("demo-0.demo-members", selectRow, "new")
+	ns.AwaitWhole()
+}

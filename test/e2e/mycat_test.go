@@ -104,7 +104,7 @@ func TestTableMovesOnlyWhenEmpty(t *testing.T) {
 		log, _ := ns.Log("demo-mycat-sts-0", "probe")
 		return h.Lacks("the probe's log", log, "Invalid DataSource")
 	})
-	ns.AwaitCondition(v1.ConditionMycatReady, "False Waiting: demo-mycat-sts-0: no statement goes through it")
+	ns.AwaitCondition(v1.ConditionMycatReady, "False Updating: demo-mycat-sts-0: no statement goes through it")
 	ns.AwaitField("og/demo", readyMycat, "0")
 	ns.AwaitReady()
 }

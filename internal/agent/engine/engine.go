@@ -92,6 +92,8 @@ type Process interface {
 	Ping(ctx context.Context) error
 	// Knock opens a new session, and returns when that has been granted or refused.
 	Knock(ctx context.Context)
+	// Open opens a session in a database and closes it. ErrDamaged means that its files refused it.
+	Open(ctx context.Context, database string) error
 	// Mark makes sure that a primary's commits wait for the configured quorum, then writes a record
 	// of its own and returns that record's position. It does not wait for any standby.
 	Mark(ctx context.Context) (api.LSN, error)

@@ -215,7 +215,7 @@ func (w *world) recreate(*member) bool {
 	w.resource, w.replicas = &resource{standbys: w.anySize(), durability: w.resource.durability}, 0
 	for _, m := range w.members {
 		w.removePod(m)
-		m.reports, m.precious = nil, nil // The record alone says whose data to preserve.
+		m.reports = nil
 	}
 	for _, c := range w.controllers {
 		*c = controller{party: c.party, skew: c.skew}

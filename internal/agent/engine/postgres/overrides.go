@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -38,6 +39,9 @@ func (e Engine) owned(config engine.Config) []string {
 // reloads, since an override may be in force although the file no longer shows it.
 func (s *server) undoOverrides(ctx context.Context) (unchanged bool) {
 	altered := lastAltered(s.dir)
+	if !altered.Equal(s.altered) {
+		_ = dropGarbage(s.dir) // The server would take no setting at all, nor any ALTER SYSTEM.
+	}
 	names, _, err := findOverrides(s.dir, s.owned)
 	if err == nil && len(names) == 0 && altered.Equal(s.altered) {
 		return true
@@ -65,11 +69,34 @@ func lastAltered(dir string) time.Time {
 
 // dropOverrides takes the owned settings out of a stopped server's file.
 func dropOverrides(dir string, owned []string) error {
+	if err := dropGarbage(dir); err != nil {
+		return err
+	}
 	names, rest, err := findOverrides(dir, owned)
 	if len(names) == 0 {
 		return err
 	}
 	return durable.WriteFile(filepath.Join(dir, overridesFile), rest)
+}
+
+// wellFormed matches a line that the server can parse: a setting, a comment, both or neither.
+var wellFormed = regexp.MustCompile(`^\s*(?:[\w.$[:^ascii:]]+\s*=?\s*(?:'(?:[^'\\]|\\.|'')*'|[\w.:/+[:^ascii:]-]+)\s*)?(?:#.*)?\s*$`)
+
+// dropGarbage takes out of the file the lines that damage has left there.
+func dropGarbage(dir string) error {
+	path := filepath.Join(dir, overridesFile)
+	text, _ := os.ReadFile(path) // findOverrides tells of that failure.
+	var sound []byte
+	for line := range bytes.Lines(text) {
+		if wellFormed.Match(line) {
+			sound = append(sound, line...)
+		}
+	}
+	if len(sound) == len(text) {
+		return nil
+	}
+	slog.Warn("Dropping lines that the server cannot parse", "file", path)
+	return durable.WriteFile(path, sound)
 }
 
 // findOverrides returns the owned settings that the file holds, and its other lines.

@@ -26,7 +26,7 @@ func (s *Server) Audit(ctx context.Context) error {
 	rows, _ := conn.Query(ctx, "SELECT datname FROM pg_database WHERE datallowconn AND NOT datistemplate AND datname <> $1 ORDER BY oid LIMIT $2", AdminDatabase, maxAudited)
 	databases, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	for _, database := range databases {
-		if err := s.With(ctx, database, func(*pgx.Conn) error { return nil }); errors.Is(err, engine.ErrDamaged) {
+		if err := s.Open(ctx, database); errors.Is(err, engine.ErrDamaged) {
 			return err
 		}
 	}

@@ -110,8 +110,11 @@ func (s Socket) Exec(ctx context.Context, database, sql string) error {
 }
 
 // Knock implements engine.Process.
-func (s Socket) Knock(ctx context.Context) {
-	_ = s.With(ctx, AdminDatabase, func(*pgx.Conn) error { return nil })
+func (s Socket) Knock(ctx context.Context) { _ = s.Open(ctx, AdminDatabase) }
+
+// Open implements engine.Process.
+func (s Socket) Open(ctx context.Context, database string) error {
+	return s.With(ctx, database, func(*pgx.Conn) error { return nil })
 }
 
 // Checkpoint implements engine.Process.

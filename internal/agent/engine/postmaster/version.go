@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dbwright/dbwright/internal/agent/engine"
 	"github.com/dbwright/dbwright/internal/agent/proc"
 )
 
@@ -40,11 +41,22 @@ func NewRelease(product, program, pattern, file string) Release {
 func (r Release) Check(dir string) error {
 	image, err := r.Image()
 	if err != nil {
-		return err
+		return imageError{err}
 	}
 	text, err := os.ReadFile(filepath.Join(dir, r.file))
-	if data := strings.TrimSpace(string(text)); err == nil && data != image {
-		return fmt.Errorf("the image holds %s %s, but the data is of version %s and is left untouched; set spec.image back", r.product, image, data)
+	switch data := strings.TrimSpace(string(text)); {
+	case err != nil || data == image:
+		return err
+	case !anyVersion.MatchString(data):
+		return fmt.Errorf("the data's %s names no version", r.file)
+	default:
+		return imageError{fmt.Errorf("the image holds %s %s, but the data is of version %s and is left untouched; set spec.image back", r.product, image, data)}
 	}
-	return err
 }
+
+var anyVersion = regexp.MustCompile(`^\d[[:graph:]]*$`)
+
+// imageError is an engine.ErrUnfitImage in words of its own.
+type imageError struct{ error }
+
+func (imageError) Is(target error) bool { return target == engine.ErrUnfitImage }
