@@ -38,12 +38,12 @@ func (c Cluster) choose() (Record, error) {
 	fenced := only(voters, c.fenced)
 	missing := only(voters, func(m Member) bool { return !c.fenced(m) })
 	sound := only(fenced, func(m Member) bool { return !c.shortened(m, fenced) })
-	// Standbys that cannot reach their primary can never catch up with it.
+	// Standbys that cannot reach their primary can never catch up with it, so then their disks must do.
 	standbys := only(fenced, func(m Member) bool {
 		return m.Name != record.Primary && (c.proven(m) || record.Election.Cause == v1.CauseSilent && m.Report.Footing == api.FootingDisk)
 	})
 	forced := record.Election.Cause == v1.CauseForced && c.fenced(target)
-	// They hold every commit, or the old primary does and has stopped. But that rests on their disks.
+	// The sound ones hold every commit, or the old primary does and has stopped. But that rests on their disks.
 	sufficient := c.enough(sound) || slices.ContainsFunc(sound, func(m Member) bool { return m.Name == record.Primary })
 	var doubt error
 	if sufficient {
