@@ -64,8 +64,8 @@ func TestAFirstChangeThatIsRefusedIsNotUsedInPart(t *testing.T) {
 func TestGoodParametersAreCheckedAgainWithOtherMemory(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.follow()
-		f.volume.setParameters(misspelt, f.Memory+1) // As if the check had passed when there was more.
 		f.stop()
+		f.volume.setParameters(misspelt, f.Memory+1) // As if the check had passed when there was more.
 		f.offer(api.Offer{Wanted: misspelt, Proven: misspelt})
 		f.boot("another")
 		f.send(api.Standby, nil)
