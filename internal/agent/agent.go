@@ -145,6 +145,7 @@ func (a *Agent) accept(next api.Order) error {
 		if !sameTerm(held, next) {
 			r.Fault, r.Recovered, r.Alone, r.Silent = "", false, false, false
 			r.Stranded, r.Streaming, r.AccountVersion = false, nil, ""
+			r.Failure = lasting(r.Progress)
 			r.Ready = r.Ready && held.Role != api.Primary && next.Role != api.Primary
 		}
 		r.Order, r.Settled, r.Position = next, false, api.Position{}
@@ -169,6 +170,14 @@ func (a *Agent) acceptAccount(account api.Account) error {
 	})
 	a.orders.update(func(o *orders) { o.account = account })
 	return nil
+}
+
+// lasting returns the failure that outlives a term. What a running server complains of, such as a primary that has gone, does not.
+func lasting(progress api.Progress) string {
+	if progress.Phase == api.PhaseRunning {
+		return ""
+	}
+	return progress.Failure
 }
 
 // sameTerm reports whether two orders give the same role in the same epoch.
@@ -217,7 +226,7 @@ func (a *Agent) publish(held orders, progress api.Progress) {
 	a.report.update(func(r *api.Report) {
 		if !sameTerm(r.Order, held.Order) {
 			progress.Position, progress.Stranded, progress.Streaming = api.Position{}, false, nil
-			progress.Ready = progress.Ready && r.Ready
+			progress.Ready, progress.Failure = progress.Ready && r.Ready, lasting(progress)
 		}
 		progress.Settled = progress.Settled && r.Order.Equal(held.Order) && r.AccountVersion == held.account.Version
 		if progress.Phase != r.Phase || progress.Ready != r.Ready || progress.Failure != r.Failure {

@@ -37,6 +37,16 @@ func TestPromotion(t *testing.T) {
 	})
 }
 
+func TestWinnerDoesNotGoOnComplainingOfItsOldPrimary(t *testing.T) {
+	scenario(t, func(f *fixture) {
+		f.send(api.Standby, nil)
+		f.observe(engine.State{Complaint: "could not connect to the primary server"})
+		f.send(api.Fenced, inEpoch(3))
+		f.engine.with(func() { f.engine.slowPromotion = true })
+		f.expect(f.send(api.Primary, inEpoch(3)).Failure == "", "its promotion shows no failure")
+	})
+}
+
 func TestLostStandbyIsReportedAtTheSecondLook(t *testing.T) {
 	scenario(t, func(f *fixture) {
 		f.lead(nil)

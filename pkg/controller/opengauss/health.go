@@ -169,7 +169,7 @@ func (p *pass) explain(m member) *status.Problem {
 		return nil
 	case m.refusal != nil:
 		return status.Problemf(reasonOrderRefused, "%v", m.refusal)
-	case r.Failure != "" && (primary || !m.serving()):
+	case r.Failure != "" && (primary && r.Order.Role == api.Primary || !m.serving()):
 		return status.Problemf(reasonServerFailed, "%s", r.Failure)
 	case r.Phase == api.PhaseCloning && r.Stranded:
 		return status.Problemf(reasonRecloning, "it is cloned again, because %s", cmp.Or(r.Repair, "its data cannot follow the primary"))
