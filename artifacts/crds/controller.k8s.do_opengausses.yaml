@@ -5052,8 +5052,8 @@ spec:
                     pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                 type: object
-              bootstrapDigest:
-                description: BootstrapDigest identifies spec.bootstrap.sql and spec.bootstrap.restore
+              bootstrapVersion:
+                description: BootstrapVersion identifies spec.bootstrap.sql and spec.bootstrap.restore
                   as they were when the data was made.
                 maxLength: 4096
                 type: string

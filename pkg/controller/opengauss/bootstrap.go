@@ -9,8 +9,8 @@ import (
 
 const reasonNotRun = "NotRun"
 
-// bootstrapDigest identifies the parts of spec.bootstrap that act only at the first start.
-func (p *pass) bootstrapDigest() string {
+// bootstrapVersion identifies the parts of spec.bootstrap that act only at the first start.
+func (p *pass) bootstrapVersion() string {
 	restore, _ := json.Marshal(p.og.Spec.Bootstrap.Restore) // It was decoded from JSON.
 	return digest("%q %s", p.og.Spec.Bootstrap.SQL, restore)
 }
@@ -18,13 +18,13 @@ func (p *pass) bootstrapDigest() string {
 // bootstrapEdited reports whether those have changed since the data was made. To remove them is no change.
 func (p *pass) bootstrapEdited() bool {
 	s, spec := p.og.Status, p.og.Spec.Bootstrap
-	return (spec.Restore != nil || len(spec.SQL) > 0) && s.Replication.SystemID != "" && s.BootstrapDigest != "" && s.BootstrapDigest != p.bootstrapDigest()
+	return (spec.Restore != nil || len(spec.SQL) > 0) && s.Replication.SystemID != "" && s.BootstrapVersion != "" && s.BootstrapVersion != p.bootstrapVersion()
 }
 
 // reviewBootstrap says that such an edit does not run, and returns the digest for the status.
 func (p *pass) reviewBootstrap() string {
 	if !p.bootstrapEdited() {
-		return p.bootstrapDigest()
+		return p.bootstrapVersion()
 	}
 	switch spec := p.og.Spec.Bootstrap; {
 	case spec.Restore != nil:
@@ -34,5 +34,5 @@ func (p *pass) reviewBootstrap() string {
 		p.report.Add(v1.ConditionBootstrapCurrent, status.Advisef(reasonNotRun,
 			"spec.bootstrap.sql has changed since the data was made, and runs only at the first start; run the change yourself, and undo the edit or remove the field"))
 	}
-	return p.og.Status.BootstrapDigest
+	return p.og.Status.BootstrapVersion
 }

@@ -24,7 +24,7 @@ func (p *pass) nextStatus() v1.OpenGaussStatus {
 		Backup:              p.backupSummary,
 		FromBackup:          p.fromBackup,
 		CredentialsVersion:  p.credentialsInForce(),
-		BootstrapDigest:     p.reviewBootstrap(),
+		BootstrapVersion:    p.reviewBootstrap(),
 		Selector:            labels.Set(names.RoleLabels(string(api.Standby))).String(),
 		MasterStatefulset:   names.StatefulSet(),
 		ReplicasStatefulset: names.StatefulSet(),

@@ -91,9 +91,9 @@ type OpenGaussStatus struct {
 	// +optional
 	CredentialsVersion string `json:"credentialsVersion,omitempty"`
 
-	// BootstrapDigest identifies spec.bootstrap.sql and spec.bootstrap.restore as they were when the data was made.
+	// BootstrapVersion identifies spec.bootstrap.sql and spec.bootstrap.restore as they were when the data was made.
 	// +optional
-	BootstrapDigest string `json:"bootstrapDigest,omitempty"`
+	BootstrapVersion string `json:"bootstrapVersion,omitempty"`
 
 	// Backup tells what can be restored. It keeps its values while no primary runs.
 	// +optional
