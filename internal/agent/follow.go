@@ -58,18 +58,18 @@ func (l *life) follow(ctx context.Context, order api.Order, state engine.State) 
 	}
 	// Behind a firewall it hears of no position to catch up with, and goes by its stream.
 	progress.Ready = l.fresh(state.End, receiving, beat) && (l.caughtUp || receiving && beat == nil)
-	return progress, ending(err, &progress)
+	return outcome(progress, err)
 }
 
-// ending returns an error if it ends a standby's run. Any other is only reported.
-func ending(err error, progress *api.Progress) error {
+// outcome passes an error on if it ends a standby's run. Any other is only reported.
+func outcome(progress api.Progress, err error) (api.Progress, error) {
 	switch {
 	case errors.Is(err, engine.ErrRestart), errors.Is(err, engine.ErrDamaged), isStranded(err):
-		return err
+		return progress, err
 	case err != nil:
 		progress.Failure = err.Error()
 	}
-	return nil
+	return progress, nil
 }
 
 // catchUp notes when a standby holds all that its primary had when the two met, and with that all that it can

@@ -117,7 +117,7 @@ func (l *life) verify(ctx context.Context, order api.Order, configured bool) (ap
 		return progress, nil
 	}
 	if err := l.fence(ctx); !l.isFenced() {
-		return progress, ending(err, &progress)
+		return outcome(progress, err)
 	}
 	q, _ := l.inquiry.get()
 	switch tally := q.tally(l.fellows(order), l.end.Whole); {

@@ -37,12 +37,10 @@ func (a *Agent) meet(order api.Order, call api.Call) {
 // peers returns the IP of each other member, or "" if it has not called lately.
 func (a *Agent) peers(order api.Order) (peers []string) {
 	known, _ := a.addresses.get()
-	for _, member := range order.Members {
-		switch {
-		case member == a.Member:
-		case known.epoch == order.Epoch && a.audience.recalls(order, member):
+	for _, member := range a.fellows(order) {
+		if known.epoch == order.Epoch && a.audience.recalls(order, member) {
 			peers = append(peers, known.of[member])
-		default:
+		} else {
 			peers = append(peers, "")
 		}
 	}
